@@ -43,6 +43,8 @@ sdk::Dialect make_dialect() {
       {"item_id", "threadIdx.$xyz"},
       {"shared.declare", "__shared__ $type $name[$size];"},
       {"barrier", "__syncthreads();"},
+      {"subgroup.size", "32"},
+      {"subgroup.shuffle", "__shfl_sync(0xffffffff, $0, $1)"},
 
       {"bitcast.f32", "__float_as_uint($0)"},
       {"bitcast.u32", "__uint_as_float($0)"},
