@@ -1,16 +1,24 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds everything in build/, and runs the tests.
+# --all adds the heavy checks of tools/setup/checks/, and installs what they need.
 # Arguments of the form -DNAME=VALUE go to CMake, and the others to CTest, such as -R command.
 set -euo pipefail
 # shellcheck source=tools/setup/setup.sh
 source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/tools/setup/setup.sh"
 
+all=
 for_cmake=(-DKERNPORT_TESTS=ON)
 for_ctest=()
 for argument; do
-  if [[ $argument == -D*=* ]]; then for_cmake+=("$argument"); else for_ctest+=("$argument"); fi
+  case $argument in
+    --all) all=yes ;;
+    -D*=*) for_cmake+=("$argument") ;;
+    *) for_ctest+=("$argument") ;;
+  esac
 done
 
 install_missing "${build_packages[@]}" "${test_packages[@]}"
+if [[ $all ]]; then heavy_checks prepare; else for_ctest+=(--label-exclude heavy); fi
 build "$root/build" all "${for_cmake[@]}"
 run_tests "$root/build" "${for_ctest[@]}"
+if [[ $all ]]; then heavy_checks check; fi

@@ -103,3 +103,41 @@ run_tests() {
   awk -f "$root/tools/setup/skipped.awk" "$directory/Testing/Temporary/LastTest.log"
   return "$status"
 }
+
+# heavy_checks STEP: calls STEP_NAME of each checks/NAME.sh that defines it. The steps are:
+#   prepare  installs packages and exports variables, before build/ is configured
+#   check    runs after the tests of build/, which include those with the label `heavy`
+#   tidy     gives clang-tidy the sources that build/ does not compile
+heavy_checks() {
+  local file step
+  for file in "$root"/tools/setup/checks/*.sh; do
+    [[ -f $file ]] || continue
+    # shellcheck source=/dev/null
+    source "$file"
+    step=$1_$(basename -- "$file" .sh)
+    if declare -F "$step" >/dev/null; then "$step"; fi
+  done
+}
+
+# skip REASON: for a check that cannot run on this machine. In CI, every check must run.
+skip() {
+  [[ ! ${CI:-} ]] || stop "$1"
+  say "skipped: $1"
+}
+
+# conda_environment DIRECTORY PACKAGE...: installs packages of conda-forge there, once. Without
+# micromamba it skips, and returns 1. CONDA_SUBDIR chooses another platform's packages.
+conda_environment() {
+  local directory=$1 stamp=$1/.packages
+  shift
+  if [[ -f $stamp && $(<"$stamp") == "$*" ]]; then return 0; fi
+  if ! command -v micromamba >/dev/null; then
+    skip "the checks that need conda-forge's $*, since micromamba is not installed"
+    return 1
+  fi
+  say "installing from conda-forge: $*"
+  rm -rf -- "$directory"
+  micromamba create --quiet --yes --prefix "$directory" --override-channels --channel conda-forge \
+    "$@" </dev/null >&2 || stop "micromamba could not install $*"
+  printf '%s\n' "$*" >"$stamp"
+}
