@@ -1,3 +1,5 @@
+add_subdirectory(shared/opencl_c)
+
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(opencl)

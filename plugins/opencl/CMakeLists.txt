@@ -6,12 +6,12 @@ if(NOT KERNPORT_OPENCL_INCLUDE_DIR)
 endif()
 
 kernport_add_plugin(opencl
-  SOURCES plugin.cpp device.cpp compiler.cpp dialect.cpp buffer.cpp module.cpp queue.cpp
+  SOURCES plugin.cpp device.cpp compiler.cpp buffer.cpp module.cpp queue.cpp
           extensions/borrow.cpp extensions/fill.cpp extensions/free_memory.cpp
           extensions/host_call.cpp extensions/image.cpp extensions/link.cpp extensions/managed.cpp
           extensions/native.cpp extensions/pinned.cpp extensions/priority.cpp
           extensions/strided_copy.cpp extensions/timing.cpp
-          driver/api.cpp driver/caller.cpp driver/includes.cpp driver/package.cpp driver/program.cpp
-  LIBRARIES Threads::Threads)
+          driver/api.cpp driver/package.cpp driver/program.cpp
+  LIBRARIES kernport_opencl_c Threads::Threads)
 target_include_directories(kernport_plugin_opencl SYSTEM PRIVATE
                            ${KERNPORT_OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})

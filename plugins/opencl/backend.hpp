@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "driver/api.hpp"
-#include "driver/caller.hpp"
+#include "shared/caller.hpp"
 
 namespace kernport::opencl {
 
@@ -42,7 +42,7 @@ class Compiler {
   explicit Compiler(const Device* device) : device_(device) {}
 
   [[nodiscard]] static std::string architecture() { return language_version; }
-  [[nodiscard]] static sdk::Dialect dialect();
+  [[nodiscard]] sdk::Dialect dialect() const;
   [[nodiscard]] Result<std::string> identity() const;
   [[nodiscard]] Result<sdk::Compiled> compile(const sdk::Source& source) const;
   [[nodiscard]] Result<sdk::Compiled> link(std::span<const sdk::Source> sources) const;
@@ -98,6 +98,15 @@ struct Event {
   Owned<cl_event> handle;
 };
 
+struct HostCall {
+  void run() const;
+
+  Owned<cl_event> ready;  // the function runs after this
+  kernport_host_function* function;
+  void* context;
+  Owned<cl_event> returned;  // a user event, which `run` completes
+};
+
 struct Queue {
   static sdk::Made<Queue> create(Device& device);
   Queue(Device& owner, Owned<cl_command_queue> created)
@@ -126,7 +135,7 @@ struct Queue {
   Device& device;
   Owned<cl_command_queue> handle;
   // Extensions make these when they first need them.
-  std::unique_ptr<Caller> caller;
+  std::unique_ptr<shared::Caller<HostCall>> caller;
   std::unique_ptr<Buffer> stamp;
   Owned<cl_command_queue> stamp_queue;
 };

@@ -3,28 +3,27 @@
 #include <fmt/core.h>
 
 #include "backend.hpp"
-#include "dialect.hpp"
-#include "driver/includes.hpp"
 #include "driver/program.hpp"
-#include "driver/stdint.hpp"
+#include "shared/opencl_c/dialect.hpp"
+#include "shared/opencl_c/source.hpp"
 
 namespace kernport::opencl {
 namespace {
 
-// OpenCL C contracts by default, and has no option against it.
-constexpr const char* no_contraction = "#pragma OPENCL FP_CONTRACT OFF\n";
+using opencl_c::Shuffles;
 
-bool allows_contraction(std::string_view option) {
-  return option == "-cl-mad-enable" || option == "-cl-unsafe-math-optimizations" ||
-         option == "-cl-fast-relaxed-math";
-}
-
-Result<Unit> prepare(const sdk::Source& source) {
-  KERNPORT_LET(text, paste_headers(source));
-  if (std::none_of(source.options.begin(), source.options.end(), allows_contraction)) {
-    text.insert(0, no_contraction);
-  }
-  return Unit{source.name, sdk::as_line(source.options), std::move(text)};
+Shuffles shuffles_of(cl_device_id device) {
+  auto* const platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+  if (query_text(api().clGetPlatformInfo, platform, CL_PLATFORM_VENDOR).starts_with("NVIDIA"))
+    return Shuffles::nvidia;
+  if (!has_extension(device, "cl_intel_subgroups") ||
+      !has_extension(device, "cl_intel_required_subgroup_size"))
+    return Shuffles::none;
+  const auto sizes =
+      query_list<std::size_t>(api().clGetDeviceInfo, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  return std::count(sizes.begin(), sizes.end(), opencl_c::intel_subgroup_size) != 0
+             ? Shuffles::intel
+             : Shuffles::none;
 }
 
 }  // namespace
@@ -38,10 +37,12 @@ sdk::Made<Compiler> Compiler::open(Device* device, const std::string& architectu
                                language_version));
 }
 
-sdk::Dialect Compiler::dialect() { return make_dialect(); }
+sdk::Dialect Compiler::dialect() const {
+  return opencl_c::make_dialect(device_ != nullptr ? shuffles_of(device_->id) : Shuffles::none);
+}
 
 Result<std::string> Compiler::identity() const {
-  std::string identity = Package{}.bytes().append(no_contraction).append(stdint_header);
+  std::string identity = Package{}.bytes().append(opencl_c::additions());
   if (device_ == nullptr) return identity;
   auto* const platform = device_value<cl_platform_id>(device_->id, CL_DEVICE_PLATFORM);
   identity += fmt::format("{}\n{}\n", fixed_options(device_->id),
@@ -60,8 +61,8 @@ Result<sdk::Compiled> Compiler::compile(const sdk::Source& source) const {
 Result<sdk::Compiled> Compiler::link(std::span<const sdk::Source> sources) const {
   std::vector<Unit> units;
   for (const sdk::Source& source : sources) {
-    KERNPORT_LET(unit, prepare(source));
-    units.push_back(std::move(unit));
+    KERNPORT_LET(text, opencl_c::prepare(source));
+    units.push_back({source.name, sdk::as_line(source.options), std::move(text)});
   }
   if (device_ == nullptr) return sdk::Compiled{Package{.units = std::move(units)}.bytes(), ""};
   return compile_program(device_->context.get(), device_->id, units);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "shared/opencl_c/source.hpp"
+
 namespace kernport::opencl {
 namespace {
 
@@ -113,7 +115,7 @@ std::size_t kernel_count(cl_program program) {
 std::string fixed_options(cl_device_id device) {
   const auto single = device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
   if ((single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0) return {};
-  const std::string exact = "-cl-fp32-correctly-rounded-divide-sqrt";
+  const std::string exact = opencl_c::exact_rounding_option;
   // Given any option, PoCL describes a kernel's parameters only if this is one. OpenCL promises no
   // descriptions of a binary, so GPUs' drivers are not asked.
   const bool is_cpu =

@@ -3,6 +3,7 @@
 #include <kernport/sdk/extensions/strided_copy.hpp>
 
 #include "backend.hpp"
+#include "shared/rows.hpp"
 
 namespace kernport::opencl {
 namespace {
@@ -18,16 +19,9 @@ Triple origin_of(const kernport_pitched& place) {
 }
 
 Result<> copy_rows(Queue& queue, const Side& to, const Side& from, const kernport_box& box) {
-  for (std::uint64_t slice = 0; slice < box.slices; ++slice) {
-    for (std::uint64_t row = 0; row < box.rows; ++row) {
-      const auto start = [&](const kernport_pitched& place) {
-        return place.offset + row * place.row_pitch + slice * place.slice_pitch;
-      };
-      KERNPORT_TRY(
-          queue.copy(*to.buffer, start(to.place), *from.buffer, start(from.place), box.row_bytes));
-    }
-  }
-  return {};
+  return shared::for_each_row(to.place, from.place, box, [&](auto to_offset, auto from_offset) {
+    return queue.copy(*to.buffer, to_offset, *from.buffer, from_offset, box.row_bytes);
+  });
 }
 
 Result<> copy(Queue& queue, const Side& to, const Side& from, const kernport_box& box) {

@@ -4,9 +4,9 @@
 
 #include <kernport/sdk/types.hpp>
 
-namespace kernport::opencl {
+namespace kernport::opencl_c {
 
 // <stdint.h> is built in. The driver is left to look for a name that is not among the headers.
 [[nodiscard]] Result<std::string> paste_headers(const sdk::Source& source);
 
-}  // namespace kernport::opencl
+}  // namespace kernport::opencl_c

@@ -1,7 +1,7 @@
 // The text of <stdint.h>, which OpenCL C lacks. It has intptr_t and uintptr_t already.
 #pragma once
 
-namespace kernport::opencl {
+namespace kernport::opencl_c {
 
 inline constexpr const char* stdint_header = R"(#pragma once
 #define KERNPORT_INTEGERS(bits, type) \
@@ -44,4 +44,4 @@ typedef unsigned long uintmax_t;
 #define UINTMAX_C(x) x##UL
 )";
 
-}  // namespace kernport::opencl
+}  // namespace kernport::opencl_c

@@ -8,7 +8,7 @@
 
 #include "stdint.hpp"
 
-namespace kernport::opencl {
+namespace kernport::opencl_c {
 namespace {
 
 // Takes `prefix`, and the blanks before it, off `text` if it is there.
@@ -150,4 +150,4 @@ Result<std::string> paste_headers(const sdk::Source& source) {
                    fmt::format("{} includes more than 64 MiB of headers", source.name));
 }
 
-}  // namespace kernport::opencl
+}  // namespace kernport::opencl_c

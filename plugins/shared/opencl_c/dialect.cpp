@@ -2,7 +2,7 @@
 
 #include <kernport/sdk/c_family.hpp>
 
-namespace kernport::opencl {
+namespace kernport::opencl_c {
 namespace {
 
 constexpr const char* prelude = R"(#pragma OPENCL FP_CONTRACT OFF
@@ -14,16 +14,44 @@ constexpr const char* prelude = R"(#pragma OPENCL FP_CONTRACT OFF
 #endif
 )";
 
+constexpr const char* kernel_form =
+    "__kernel __attribute__((reqd_work_group_size($items, 1, 1))) void $name($parameters) {";
+
+// NVIDIA's compiler has no subgroup functions, but takes PTX.
+constexpr const char* ptx_shuffles = R"(static int kernport_shuffle_4(int value, uint lane) {
+  int theirs;
+  __asm__ __volatile__("shfl.sync.idx.b32 %0, %1, %2, 0x1f, 0xffffffff;"
+                       : "=r"(theirs) : "r"(value), "r"(lane));
+  return theirs;
+}
+static long kernport_shuffle_8(long value, uint lane) {
+  const int2 halves = as_int2(value);
+  return as_long((int2)(kernport_shuffle_4(halves.x, lane), kernport_shuffle_4(halves.y, lane)));
+}
+)";
+
+void add_nvidia_shuffles(sdk::Dialect& dialect) {
+  dialect.set("prelude", std::string(prelude).append(ptx_shuffles));
+  dialect.set("subgroup.size", "32");
+  dialect.set("subgroup.shuffle", "as_$type(kernport_shuffle_$bytes(as_$mask($0), $1))");
+}
+
+void add_intel_shuffles(sdk::Dialect& dialect) {
+  const std::string size = std::to_string(intel_subgroup_size);
+  dialect.set("kernel", "__attribute__((intel_reqd_sub_group_size(" + size + "))) " + kernel_form);
+  dialect.set("subgroup.size", size);
+  dialect.set("subgroup.shuffle", "intel_sub_group_shuffle($0, $1)");
+}
+
 }  // namespace
 
-sdk::Dialect make_dialect() {
+sdk::Dialect make_dialect(Shuffles shuffles) {
   sdk::Dialect dialect = sdk::c_family();
   dialect.set({
       {"language", "opencl"},
       {"model", "groups"},
       {"prelude", prelude},
-      {"kernel",
-       "__kernel __attribute__((reqd_work_group_size($items, 1, 1))) void $name($parameters) {"},
+      {"kernel", kernel_form},
       {"parameter.scalar", "const $type $name"},
       {"parameter.input", "__global const $type* restrict $name"},
       {"parameter.output", "__global $type* restrict $name"},
@@ -56,7 +84,9 @@ sdk::Dialect make_dialect() {
       {"vector.pack", "($type)($all)"},
       {"vector.lane", "$0.s$hex"},
   });
+  if (shuffles == Shuffles::intel) add_intel_shuffles(dialect);
+  if (shuffles == Shuffles::nvidia) add_nvidia_shuffles(dialect);
   return dialect;
 }
 
-}  // namespace kernport::opencl
+}  // namespace kernport::opencl_c
