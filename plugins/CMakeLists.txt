@@ -1,3 +1,4 @@
+add_subdirectory(shared/cuda_family)
 add_subdirectory(shared/opencl_c)
 
 add_subdirectory(cpu)

@@ -12,10 +12,10 @@ add_library(kernport_cuda_driver STATIC
   driver/api.cpp driver/binary.cpp driver/jit_link.cpp driver/nvrtc.cpp driver/toolkit.cpp)
 target_include_directories(kernport_cuda_driver SYSTEM PUBLIC ${KERNPORT_CUDA_INCLUDE_DIR})
 target_include_directories(kernport_cuda_driver INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kernport_cuda_driver PUBLIC kernport::sdk)
+target_link_libraries(kernport_cuda_driver PUBLIC kernport_cuda_family)
 
 kernport_add_plugin(cuda
-  SOURCES plugin.cpp device.cpp compiler.cpp dialect.cpp headers.cpp buffer.cpp module.cpp
+  SOURCES plugin.cpp device.cpp compiler.cpp dialect.cpp buffer.cpp module.cpp
           kernel.cpp queue.cpp
           extensions/cooperative.cpp extensions/fill.cpp extensions/free_memory.cpp
           extensions/global.cpp extensions/graph.cpp extensions/host_call.cpp extensions/image.cpp

@@ -2,23 +2,24 @@
 #pragma once
 
 #include <kernport/sdk/dialect.hpp>
-#include <optional>
 #include <set>
 
 #include "driver/api.hpp"
 #include "driver/binary.hpp"
 #include "driver/toolkit.hpp"
+#include "shared/cuda_family/device.hpp"
+#include "shared/cuda_family/parameters.hpp"
 
 namespace kernport::cuda {
 
 // Holds the device's primary context, which the CUDA runtime, CuPy and PyTorch share.
-struct Device : sdk::Pinned {
+struct Device : cuda_family::DriverCalls<Device, Api> {
   static Result<std::uint32_t> count();
   static Result<kernport_device_info> describe(std::uint32_t index);
   static sdk::Made<Device> open(std::uint32_t index);
   static const void* extension(const Device* device, std::string_view name);
 
-  explicit Device(const Api& driver) : api(driver) {}
+  using DriverCalls::DriverCalls;
   ~Device();
 
   // Calls a function of the driver in this context, and leaves the caller's own current.
@@ -33,21 +34,9 @@ struct Device : sdk::Pinned {
     return code;
   }
 
-  template <class Function, class... Args>
-  [[nodiscard]] Result<> call(const char* action, Function Api::*function, Args... args) const {
-    return api.check(action, enter(function, args...));
-  }
-
-  // Whether the driver has all these optional functions.
-  template <class... Functions>
-  [[nodiscard]] bool has(Functions Api::*... functions) const {
-    return ((api.*functions != nullptr) && ...);
-  }
-
   // 0 if the driver does not know it.
   [[nodiscard]] std::uint32_t attribute(CUdevice_attribute which) const;
 
-  const Api& api;
   int ordinal = 0;
   CUdevice handle = 0;
   CUcontext context = nullptr;
@@ -55,18 +44,8 @@ struct Device : sdk::Pinned {
   int driver_version = 0;
 };
 
-// Holds something that the driver has made in a device's context.
 template <class Handle, auto release>
-struct Resource : sdk::Pinned {
-  explicit Resource(const Device& owner) : device(owner) {}
-  ~Resource() {
-    if (owned && handle != Handle{}) device.enter(release, handle);
-  }
-
-  const Device& device;
-  Handle handle{};
-  bool owned = true;
-};
+using Resource = cuda_family::Resource<Device, Handle, release>;
 
 class Compiler {
  public:
@@ -93,19 +72,16 @@ struct Buffer : Resource<CUdeviceptr, &Api::cuMemFree> {
   // Memory that something else frees.
   static std::unique_ptr<Buffer> borrow(const Device& device, CUdeviceptr address);
 
+  [[nodiscard]] CUdeviceptr at(std::uint64_t offset) const { return handle + offset; }
   // The host and the devices share one address space.
   [[nodiscard]] void* pointer() const { return std::bit_cast<void*>(handle); }
 
-  Resource<void*, &Api::cuMemFreeHost> pinned{device};  // the owner, if this is host memory
+  cuda::Resource<void*, &Api::cuMemFreeHost> pinned{device};  // the owner, if this is host memory
 };
 
-// An image as a kernel takes it. It is one of the two.
-struct View {
-  explicit View(const Device& device) : texture(device), surface(device) {}
-
-  Resource<CUtexObject, &Api::cuTexObjectDestroy> texture;
-  Resource<CUsurfObject, &Api::cuSurfObjectDestroy> surface;
-};
+using View = cuda_family::View<Resource<CUtexObject, &Api::cuTexObjectDestroy>,
+                               Resource<CUsurfObject, &Api::cuSurfObjectDestroy>>;
+using Parameters = cuda_family::Parameters<Buffer, View>;
 
 struct Kernel {
   [[nodiscard]] Result<kernport_kernel_info> describe() const;
@@ -115,29 +91,15 @@ struct Kernel {
 
   const Device* device;
   CUfunction handle;
-  std::string name;
-  std::optional<std::vector<std::size_t>> parameter_sizes;  // if the driver tells them
-};
-
-// A launch's arguments as the driver takes them. One that is reused allocates nothing.
-class Parameters {
- public:
-  // Valid until the next call, and as long as the arguments' values.
-  [[nodiscard]] Result<void**> point_to(const Kernel& kernel, sdk::Arguments arguments);
-
- private:
-  std::vector<void*> pointers_;
-  std::vector<std::uint64_t> handles_;
+  cuda_family::Signature signature;
 };
 
 struct Module : Resource<CUmodule, &Api::cuModuleUnload> {
   using Resource::Resource;
   static sdk::Made<Module> load(Device& device, std::string_view bytes);
   [[nodiscard]] sdk::Made<Kernel> kernel(const std::string& name) const;
-  // The mangled name of an instance, or any other name itself.
-  [[nodiscard]] const char* symbol(const std::string& name) const;
 
-  Instances instances;
+  cuda_family::Instances instances;
 };
 
 struct Event : Resource<CUevent, &Api::cuEventDestroy> {

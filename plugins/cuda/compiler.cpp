@@ -2,12 +2,11 @@
 #include <fmt/core.h>
 
 #include <kernport/sdk/boundary.hpp>
-#include <kernport/sdk/files.hpp>
 
 #include "backend.hpp"
 #include "dialect.hpp"
 #include "driver/nvrtc.hpp"
-#include "headers.hpp"
+#include "shared/cuda_family/headers.hpp"
 
 namespace kernport::cuda {
 namespace {
@@ -46,18 +45,13 @@ Result<Toolkit> Compiler::toolkit() const {
 Result<std::string> Compiler::identity() const {
   KERNPORT_LET(found, toolkit());
   KERNPORT_LET(versions, fingerprint(found));
-  std::string identity =
-      fmt::format("{} {} {}\n{}", architecture_, no_contraction, standard, versions);
-  for (const sdk::Header& header : built_in_headers()) identity += header.text;
-  return identity;
+  return fmt::format("{} {} {}\n{}{}", architecture_, no_contraction, standard, versions,
+                     cuda_family::text_of_built_in_headers());
 }
 
 Result<sdk::Compiled> Compiler::compile(sdk::Source source,
                                         std::span<const std::string> expressions) const {
-  for (const sdk::Header& header : source.headers)
-    KERNPORT_TRY(sdk::check_header_name(header.name));
-  const std::vector<sdk::Header> built_in = built_in_headers();
-  source.headers.insert(source.headers.begin(), built_in.begin(), built_in.end());
+  KERNPORT_TRY(cuda_family::add_built_in_headers(source));
   add_default(source.options, no_contraction, {"-fmad", "-use_fast_math"});
   add_default(source.options, standard, {"-std"});
   KERNPORT_LET(found, toolkit());

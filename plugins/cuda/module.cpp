@@ -32,19 +32,15 @@ sdk::Made<Module> Module::load(Device& device, std::string_view bytes) {
   return Failure(std::move(outcome.error()));
 }
 
-const char* Module::symbol(const std::string& name) const {
-  const auto instance = instances.find(name);
-  return (instance != instances.end() ? instance->second : name).c_str();
-}
-
 sdk::Made<Kernel> Module::kernel(const std::string& name) const {
   if (name.empty()) return sdk::no_such_kernel(name);
   CUfunction function = nullptr;
-  const CUresult code = device.enter(&Api::cuModuleGetFunction, &function, handle, symbol(name));
+  const CUresult code = device.enter(&Api::cuModuleGetFunction, &function, handle,
+                                     cuda_family::symbol_of(instances, name));
   if (code == CUDA_ERROR_NOT_FOUND) return sdk::no_such_kernel(name);
   KERNPORT_TRY(device.api.check("load a kernel", code));
   return std::make_unique<Kernel>(
-      Kernel{&device, function, name, parameter_sizes(device, function)});
+      Kernel{&device, function, {name, parameter_sizes(device, function)}});
 }
 
 }  // namespace kernport::cuda

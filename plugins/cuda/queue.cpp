@@ -32,7 +32,7 @@ Result<> Queue::copy(Buffer& to, std::uint64_t to_offset, Buffer& from, std::uin
 
 Result<> Queue::launch(Kernel& kernel, const kernport_launch_shape& shape,
                        sdk::Arguments arguments) {
-  KERNPORT_LET(pointers, parameters.point_to(kernel, arguments));
+  KERNPORT_LET(pointers, parameters.point_to(kernel.signature, arguments));
   const auto& count = shape.group_count;
   const auto& size = shape.group_size;
   const auto arguments_of_launch =

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <kernport/sdk/library.hpp>
 
-#include "binary.hpp"
+#include "shared/cuda_family/program.hpp"
 
 namespace kernport::cuda {
 namespace {
@@ -71,73 +71,17 @@ Result<std::string> choose_target(const Nvrtc& nvrtc, const std::string& archite
                                nvrtc.library.location(), architecture));
 }
 
-class Program : sdk::Pinned {
- public:
-  explicit Program(const Nvrtc& nvrtc) : nvrtc_(nvrtc) {}
-  ~Program() {
-    if (handle_ != nullptr) nvrtc_.nvrtcDestroyProgram(&handle_);
-  }
-
-  Result<> create(const sdk::Source& source, std::span<const std::string> expressions) {
-    std::map<std::string_view, const char*> latest;
-    for (const sdk::Header& header : source.headers) latest[header.name] = header.text.c_str();
-    std::vector<const char*> names;
-    std::vector<const char*> texts;
-    for (const auto& [name, text] : latest) {
-      names.push_back(name.data());
-      texts.push_back(text);
-    }
-    KERNPORT_TRY(nvrtc_.check(
-        nvrtc_.nvrtcCreateProgram(&handle_, source.text.c_str(), source.name.c_str(),
-                                  static_cast<int>(names.size()), texts.data(), names.data())));
-    for (const std::string& expression : expressions) {
-      KERNPORT_TRY(nvrtc_.check(nvrtc_.nvrtcAddNameExpression(handle_, expression.c_str())));
-    }
-    return {};
-  }
-
-  Result<sdk::Compiled> compile(const sdk::Source& source, const std::string& target,
-                                const fs::path& headers) {
-    const std::string target_option = "--gpu-architecture=" + target;
-    const std::string headers_option = "--include-path=" + headers.string();
-    // What lies in the current directory is not in the cache's key, so it must not be found.
-    std::vector<const char*> options{target_option.c_str(), "--no-source-include"};
-    for (const std::string& option : source.options) options.push_back(option.c_str());
-    if (!headers.empty()) options.push_back(headers_option.c_str());
-    const nvrtcResult code =
-        nvrtc_.nvrtcCompileProgram(handle_, static_cast<int>(options.size()), options.data());
-
-    KERNPORT_LET(log, fetch(nvrtc_.nvrtcGetProgramLogSize, nvrtc_.nvrtcGetProgramLog));
-    if (log.ends_with('\0')) log.pop_back();
-    if (code == NVRTC_ERROR_OUT_OF_MEMORY) KERNPORT_TRY(nvrtc_.check(code));
-    if (code != NVRTC_SUCCESS) return sdk::fail_to_compile(source, "NVRTC", std::move(log), code);
-    KERNPORT_LET(binary, target.starts_with("sm_")
-                             ? fetch(nvrtc_.nvrtcGetCUBINSize, nvrtc_.nvrtcGetCUBIN)
-                             : fetch(nvrtc_.nvrtcGetPTXSize, nvrtc_.nvrtcGetPTX));
-    return sdk::Compiled{std::move(binary), std::move(log)};
-  }
-
-  Result<Instances> instances(std::span<const std::string> expressions) const {
-    Instances found;
-    for (const std::string& expression : expressions) {
-      const char* symbol = nullptr;
-      KERNPORT_TRY(nvrtc_.check(nvrtc_.nvrtcGetLoweredName(handle_, expression.c_str(), &symbol)));
-      found[expression] = symbol;
-    }
-    return found;
-  }
-
- private:
-  Result<std::string> fetch(decltype(&nvrtcGetPTXSize) get_size, decltype(&nvrtcGetPTX) get) const {
-    std::size_t size = 0;
-    KERNPORT_TRY(nvrtc_.check(get_size(handle_, &size)));
-    std::string bytes(size, '\0');
-    KERNPORT_TRY(nvrtc_.check(get(handle_, bytes.data())));
-    return bytes;
-  }
-
-  const Nvrtc& nvrtc_;
-  nvrtcProgram handle_ = nullptr;
+struct NvrtcCalls {
+  using Handle = nvrtcProgram;
+  static constexpr auto create = &Nvrtc::nvrtcCreateProgram;
+  static constexpr auto destroy = &Nvrtc::nvrtcDestroyProgram;
+  static constexpr auto add_expression = &Nvrtc::nvrtcAddNameExpression;
+  static constexpr auto compile = &Nvrtc::nvrtcCompileProgram;
+  static constexpr auto get_symbol = &Nvrtc::nvrtcGetLoweredName;
+  static constexpr auto get_log_size = &Nvrtc::nvrtcGetProgramLogSize;
+  static constexpr auto get_log = &Nvrtc::nvrtcGetProgramLog;
+  static constexpr auto out_of_memory = NVRTC_ERROR_OUT_OF_MEMORY;
+  static constexpr const char* name = "NVRTC";
 };
 
 Failure explain(Error error, const Toolkit& toolkit) {
@@ -171,12 +115,19 @@ Result<sdk::Compiled> run_nvrtc(const Toolkit& toolkit, const std::string& archi
   KERNPORT_LET(nvrtc, sdk::load_symbols<Nvrtc>(toolkit.nvrtc.string()));
   KERNPORT_TRY(load_builtins(nvrtc, fs::canonical(toolkit.nvrtc).parent_path()));
   KERNPORT_LET(target, choose_target(nvrtc, architecture));
-  Program program(nvrtc);
-  KERNPORT_TRY(program.create(source, expressions));
-  auto compiled = program.compile(source, target, toolkit.headers);
+
+  sdk::Source targeted = source;
+  // What lies in the current directory is not in the cache's key, so it must not be found.
+  targeted.options.insert(targeted.options.begin(),
+                          {"--gpu-architecture=" + target, "--no-source-include"});
+  if (!toolkit.headers.empty())
+    targeted.options.push_back("--include-path=" + toolkit.headers.string());
+  cuda_family::Program<Nvrtc, NvrtcCalls> program(nvrtc);
+  auto compiled =
+      target.starts_with("sm_")
+          ? program.compile(targeted, expressions, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN)
+          : program.compile(targeted, expressions, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX);
   if (!compiled) return explain(std::move(compiled.error()), toolkit);
-  KERNPORT_LET(instances, program.instances(expressions));
-  compiled->binary = pack({std::move(compiled->binary), std::move(instances)});
   return compiled;
 }
 

@@ -9,7 +9,7 @@ namespace kernport::cuda {
 [[nodiscard]] Result<int> compute_capability(const std::string& architecture);
 
 // Makes a CUBIN, or PTX for an architecture that is newer than this NVRTC. With expressions such as
-// "scale<float>", it is packed with the symbols of those instances: see binary.hpp.
+// "scale<float>", it is packed with the symbols of those instances.
 [[nodiscard]] Result<sdk::Compiled> run_nvrtc(const Toolkit& toolkit,
                                               const std::string& architecture,
                                               const sdk::Source& source,

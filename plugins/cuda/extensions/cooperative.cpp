@@ -1,4 +1,4 @@
-// "cooperative/1". The barrier is in headers.cpp.
+// "cooperative/1". The barrier is in shared/cuda_family/headers.cpp.
 #include <kernport/sdk/extensions/cooperative.hpp>
 
 #include "extensions.hpp"
@@ -8,7 +8,7 @@ namespace {
 
 Result<> launch(Queue& queue, Kernel& kernel, const kernport_launch_shape& shape,
                 sdk::Arguments arguments) {
-  KERNPORT_LET(pointers, queue.parameters.point_to(kernel, arguments));
+  KERNPORT_LET(pointers, queue.parameters.point_to(kernel.signature, arguments));
   const auto& count = shape.group_count;
   const auto& size = shape.group_size;
   const CUresult code = queue.device.enter(&Api::cuLaunchCooperativeKernel, kernel.handle, count[0],

@@ -11,7 +11,7 @@ Result<sdk::Global<Buffer>> find(Module& loaded, const std::string& name) {
   CUdeviceptr address = 0;
   std::size_t size = 0;
   const CUresult code = loaded.device.enter(&Api::cuModuleGetGlobal, &address, &size, loaded.handle,
-                                            loaded.symbol(name));
+                                            cuda_family::symbol_of(loaded.instances, name));
   if (code == CUDA_ERROR_NOT_FOUND) return sdk::no_such_global(name);
   KERNPORT_TRY(loaded.device.api.check("find a module's variable", code));
   return sdk::Global<Buffer>{Buffer::borrow(loaded.device, address), size};

@@ -13,7 +13,7 @@ Result<> set_up_to(std::uint64_t limit, const char* unit, Kernel& kernel,
   if (value > limit) {
     return sdk::fail(Status::bad_input,
                      fmt::format("the kernel '{}' can have at most {} {} of shared memory, not {}",
-                                 kernel.name, limit, unit, value));
+                                 kernel.signature.name, limit, unit, value));
   }
   return kernel.device->call("set a kernel's attribute", &Api::cuFuncSetAttribute, kernel.handle,
                              attribute, static_cast<int>(value));

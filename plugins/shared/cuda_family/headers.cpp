@@ -1,11 +1,14 @@
 #include "headers.hpp"
 
-namespace kernport::cuda {
+#include <kernport/sdk/files.hpp>
+
+namespace kernport::cuda_family {
 namespace {
 
-// The 64-bit types are those of the host and of NVRTC's own size_t.
+// For NVRTC, the 64-bit types are those of the host and of its own size_t. Before ROCm 7, hiprtc
+// defines them itself, as long long.
 constexpr const char* stdint = R"(#pragma once
-#ifdef __LP64__
+#if defined(__LP64__) && !defined(__HIPCC_RTC__)
 #define KERNPORT_INT64 long
 #define INT64_C(value) value##L
 #define UINT64_C(value) value##UL
@@ -74,7 +77,11 @@ __device__ inline void kernport_grid_barrier(unsigned int* state) {
       __threadfence();
       *round = current + 1;
     }
-    while (*round == current) {}
+    while (*round == current) {
+#ifdef __HIPCC_RTC__
+      __builtin_amdgcn_s_sleep(1);
+#endif
+    }
     __threadfence();
   }
   __syncthreads();
@@ -83,8 +90,14 @@ __device__ inline void kernport_grid_barrier(unsigned int* state) {
 
 }  // namespace
 
-std::vector<sdk::Header> built_in_headers() {
-  return {{"stdint.h", stdint}, {"kernport/grid_barrier.h", grid_barrier}};
+Result<> add_built_in_headers(sdk::Source& source) {
+  for (const sdk::Header& header : source.headers)
+    KERNPORT_TRY(sdk::check_header_name(header.name));
+  source.headers.insert(source.headers.begin(),
+                        {{"stdint.h", stdint}, {"kernport/grid_barrier.h", grid_barrier}});
+  return {};
 }
 
-}  // namespace kernport::cuda
+std::string text_of_built_in_headers() { return std::string(stdint) + grid_barrier; }
+
+}  // namespace kernport::cuda_family

@@ -1,0 +1,54 @@
+#include "dialect.hpp"
+
+#include <kernport/sdk/c_family.hpp>
+
+namespace kernport::cuda_family {
+namespace {
+
+constexpr const char* vector_type = R"(template <class T, int N>
+struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) kp_vector { T lane[N]; };
+
+)";
+
+}  // namespace
+
+sdk::Dialect make_dialect(const std::string& helpers) {
+  sdk::Dialect dialect = sdk::c_family();
+  dialect.set("prelude", vector_type + helpers);
+  dialect.set({
+      {"model", "groups"},
+      {"parameter.scalar", "const $type $name"},
+      {"parameter.input", "const $type* __restrict__ $name"},
+      {"parameter.output", "$type* __restrict__ $name"},
+      {"parameter.aliased", "$type* $name"},
+      {"group_id", "blockIdx.$xyz"},
+      {"item_id", "threadIdx.$xyz"},
+      {"shared.declare", "__shared__ $type $name[$size];"},
+      {"barrier", "__syncthreads();"},
+
+      {"bitcast.f32", "__float_as_uint($0)"},
+      {"bitcast.u32", "__uint_as_float($0)"},
+      {"bitcast.f64", "($type)__double_as_longlong($0)"},
+      {"bitcast.u64", "__longlong_as_double($0)"},
+      {"from_half", "kp_from_half($0)"},
+      {"to_half", "kp_to_half($0)"},
+      {"call.f32", "${name}f($all)"},
+      {"call.f64", "$name($all)"},
+      {"fast_div.f32", "__fdividef($0, $1)"},
+      {"fast_rsqrt.f32", "rsqrtf($0)"},
+
+      // Vectors only move data: arithmetic is done lane by lane.
+      {"vector.bytes", "16"},
+      {"vector.type", "${tag}x$lanes"},
+      {"vector.declare", "using $type = kp_vector<$scalar, $lanes>;"},
+      {"vector.load", "*(const $type*)&$buffer[$index]"},
+      {"vector.store", "*($type*)&$buffer[$index] = $0;"},
+      {"vector.stream.f32x4", "kp_stream(&$buffer[$index], $0);"},
+      {"vector.stream.f64x2", "kp_stream(&$buffer[$index], $0);"},
+      {"vector.pack", "$type{{$all}}"},
+      {"vector.lane", "$0.lane[$lane]"},
+  });
+  return dialect;
+}
+
+}  // namespace kernport::cuda_family
