@@ -8,6 +8,7 @@ option(KERNPORT_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 
+add_subdirectory(platform)
 add_subdirectory(core)
 add_subdirectory(sdk)
 add_subdirectory(plugins)

@@ -2,14 +2,12 @@ set(KERNPORT_SYSTEM_PLUGIN_DIR ${CMAKE_INSTALL_FULL_LIBDIR}/kernport/plugins
     CACHE PATH "Where vendors install plugins. It is searched last.")
 
 kernport_add_part(kernport_runtime
-  backend.cpp buffer.cpp build.cpp compiler.cpp device.cpp discovery.cpp extensions.cpp host.cpp
-  image.cpp in_flight.cpp kernel.cpp library_info.cpp memory.cpp module.cpp plugin_table.cpp
-  pool.cpp selection.cpp
-  cache/cache.cpp cache/directory.cpp cache/includes.cpp cache/key.cpp
-  platform/library_posix.cpp platform/private_files_posix.cpp platform/process_posix.cpp)
+  backend.cpp buffer.cpp build.cpp compiler.cpp device.cpp discovery.cpp epoch.cpp extensions.cpp
+  host.cpp image.cpp in_flight.cpp kernel.cpp library_info.cpp memory.cpp module.cpp
+  plugin_file.cpp plugin_table.cpp pool.cpp selection.cpp
+  cache/cache.cpp cache/directory.cpp cache/includes.cpp cache/key.cpp)
 target_include_directories(kernport_runtime SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(kernport_runtime PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_definitions(kernport_runtime PRIVATE BOOST_DLL_USE_STD_FS)
+target_link_libraries(kernport_runtime PRIVATE Threads::Threads)
 set_property(SOURCE discovery.cpp PROPERTY COMPILE_DEFINITIONS
              KERNPORT_SYSTEM_PLUGIN_DIR="${KERNPORT_SYSTEM_PLUGIN_DIR}")
 set_property(SOURCE library_info.cpp PROPERTY COMPILE_DEFINITIONS

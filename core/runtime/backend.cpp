@@ -1,6 +1,7 @@
 // The backends of this process, and the C functions that list them.
 #include "runtime/backend.hpp"
 
+#include "platform/system.hpp"
 #include "runtime/host.hpp"
 #include "runtime/plugin_table.hpp"
 #include "support/abi.hpp"
@@ -30,7 +31,7 @@ Registry& registry() {
 
 Backend::Backend(const PluginFile& file)
     : name_(file.name),
-      path_(file.path.string()),
+      path_(platform::text_of(file.path)),
       plugin_(file.trusted.map([] { return kernport_plugin{}; })) {}
 
 Result<const kernport_plugin*> Backend::plugin() {
@@ -101,7 +102,8 @@ std::string known_backends() {
   std::vector<std::string> names;
   for (const Backend& backend : all_backends()) names.push_back(backend.name());
   if (!names.empty()) return fmt::format("the backends are {}", joined(names, ", "));
-  for (const auto& directory : registry().directories) names.push_back(directory.string());
+  for (const auto& directory : registry().directories)
+    names.push_back(platform::text_of(directory));
   return fmt::format("there is no plugin in '{}'; KERNPORT_PLUGIN_PATH adds directories",
                      joined(names, "', '"));
 }

@@ -11,7 +11,7 @@
 #include <span>
 
 #include "runtime/discovery.hpp"
-#include "runtime/platform/process.hpp"
+#include "runtime/epoch.hpp"
 
 namespace kernport::runtime {
 

@@ -1,13 +1,13 @@
 // Compilers, and the handle by which programs hold one.
 #include "runtime/compiler.hpp"
 
+#include "platform/system.hpp"
 #include "runtime/cache/cache.hpp"
 #include "runtime/cache/key.hpp"
 #include "runtime/device.hpp"
 #include "runtime/selection.hpp"
 #include "runtime/work/trace.hpp"
 #include "support/abi.hpp"
-#include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -21,7 +21,7 @@ std::atomic<Compiling> compiling = Compiling::as_the_environment_says;
 Result<bool> may_compile() {
   if (const Compiling set = compiling; set != Compiling::as_the_environment_says)
     return set == Compiling::allowed;
-  const std::string text = environment("KERNPORT_COMPILE");
+  const std::string text = platform::environment("KERNPORT_COMPILE");
   const std::string word = lower_case(text);
   if (word.empty() || word == "1" || word == "on") return true;
   if (word == "0" || word == "off") return false;

@@ -2,10 +2,10 @@
 #include "runtime/discovery.hpp"
 
 #include <map>
-#include <sstream>
 
-#include "runtime/platform/library.hpp"
-#include "support/environment.hpp"
+#include "platform/library.hpp"
+#include "platform/system.hpp"
+#include "runtime/plugin_file.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -14,11 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// NAME of kernport-NAME.so, or "" for any other file.
+// NAME of kernport-NAME.so or .dll, or "" for any other file.
 std::string plugin_name(const fs::path& path) {
   constexpr std::string_view prefix = "kernport-";
-  const std::string stem = path.stem().string();
-  if (path.extension() != library_suffix || !stem.starts_with(prefix)) return "";
+  const std::string stem = platform::text_of(path.stem());
+  if (path.extension() != platform::library_suffix || !stem.starts_with(prefix)) return "";
   return lower_case(stem.substr(prefix.size()));
 }
 
@@ -26,17 +26,17 @@ std::string plugin_name(const fs::path& path) {
 
 std::vector<fs::path> plugin_directories() {
   std::vector<fs::path> directories;
-  std::istringstream list(environment("KERNPORT_PLUGIN_PATH"));
-  for (std::string entry; std::getline(list, entry, path_list_separator);) {
-    if (fs::path(entry).is_absolute()) {
-      directories.emplace_back(entry);
-    } else if (!entry.empty()) {
-      log(LogLevel::warning, "KERNPORT_PLUGIN_PATH: '{}' is ignored: it is not absolute", entry);
+  for (const fs::path& entry : platform::path_list("KERNPORT_PLUGIN_PATH")) {
+    if (platform::is_absolute(entry)) {
+      directories.push_back(entry);
+    } else {
+      log(LogLevel::warning, "KERNPORT_PLUGIN_PATH: '{}' is ignored: it is not absolute",
+          platform::text_of(entry));
     }
   }
   for (const fs::path& fixed :
-       {own_directory() / "kernport" / "plugins", fs::path(KERNPORT_SYSTEM_PLUGIN_DIR)})
-    if (fixed.is_absolute()) directories.push_back(fixed);
+       {own_directory() / "kernport" / "plugins", platform::path_from(KERNPORT_SYSTEM_PLUGIN_DIR)})
+    if (platform::is_absolute(fixed)) directories.push_back(fixed);
   return directories;
 }
 
@@ -51,7 +51,7 @@ std::vector<PluginFile> find_plugin_files(const std::vector<fs::path>& directori
       const PluginFile file = {name, entry->path(), check_trusted(entry->path())};
       PluginFile& first = by_name.try_emplace(name, file).first->second;
       if (!first.trusted && file.trusted) {
-        log(LogLevel::warning, "'{}' is ignored: {}", first.path.string(),
+        log(LogLevel::warning, "'{}' is ignored: {}", platform::text_of(first.path),
             first.trusted.error().message);
         first = file;
       }

@@ -1,10 +1,10 @@
 // The functions that plugins call back.
 #include "runtime/host.hpp"
 
+#include "platform/per_thread.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
-#include "support/per_thread.hpp"
 
 namespace kernport::runtime {
 namespace {
@@ -21,11 +21,11 @@ kernport_status keep_error(const kernport_error* theirs) noexcept {
   try {
     const kernport_error error = read_known_members(theirs).value_or(kernport_error{});
     if (error.status != KERNPORT_OK) status = error.status;
-    per_thread<PluginError>().error =
+    platform::per_thread<PluginError>().error =
         std::make_unique<Error>(Error{static_cast<Status>(status), or_empty(error.message),
                                       error.vendor_code, or_empty(error.log)});
   } catch (const std::bad_alloc&) {
-    per_thread<PluginError>().error.reset();
+    platform::per_thread<PluginError>().error.reset();
   }
   return status;
 }
@@ -45,7 +45,7 @@ const kernport_host& host() {
 }
 
 Error take_plugin_error(kernport_status status) {
-  const std::unique_ptr<Error> kept = std::move(per_thread<PluginError>().error);
+  const std::unique_ptr<Error> kept = std::move(platform::per_thread<PluginError>().error);
   if (kept && kept->status == static_cast<Status>(status)) return std::move(*kept);
   return {static_cast<Status>(status),
           fmt::format("the plugin failed with status {} and gave no reason", status)};

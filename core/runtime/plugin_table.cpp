@@ -2,7 +2,7 @@
 #include "runtime/plugin_table.hpp"
 
 #include "runtime/host.hpp"
-#include "runtime/platform/library.hpp"
+#include "runtime/plugin_file.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "support/environment.hpp"
+#include "platform/system.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -15,7 +15,7 @@ namespace {
 using Choices = std::vector<Choice>;
 
 std::string given_or(const char* given, const char* variable) {
-  return given != nullptr && *given != '\0' ? given : environment(variable);
+  return given != nullptr && *given != '\0' ? given : platform::environment(variable);
 }
 
 std::string label(const Choice& choice) {

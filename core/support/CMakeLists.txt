@@ -1,1 +1,1 @@
-kernport_add_part(kernport_support abi.cpp log.cpp text.cpp whole_file_posix.cpp)
+kernport_add_part(kernport_support abi.cpp log.cpp text.cpp whole_file.cpp)

@@ -4,8 +4,8 @@
 #include <exception>
 #include <new>
 
+#include "platform/per_thread.hpp"
 #include "support/fail.hpp"
-#include "support/per_thread.hpp"
 
 namespace kernport {
 namespace {
@@ -17,14 +17,14 @@ struct LastError {
 
 // Needs no memory.
 kernport_status report_literal(kernport_status status, const char* message) {
-  per_thread<LastError>().view = {sizeof(kernport_error), status, 0, message, ""};
+  platform::per_thread<LastError>().view = {sizeof(kernport_error), status, 0, message, ""};
   return status;
 }
 
 }  // namespace
 
 kernport_status report(Error error) noexcept {
-  auto& [kept, view] = per_thread<LastError>();
+  auto& [kept, view] = platform::per_thread<LastError>();
   kept = std::move(error);
   view = {sizeof view, static_cast<kernport_status>(kept.status), kept.vendor_code,
           kept.message.c_str(), kept.log.c_str()};
@@ -45,7 +45,7 @@ kernport_status report_exception() noexcept {
   }
 }
 
-const kernport_error& reported() noexcept { return per_thread<LastError>().view; }
+const kernport_error& reported() noexcept { return platform::per_thread<LastError>().view; }
 
 Failure detail::refuse_null(std::string_view names, std::initializer_list<bool> given) {
   constexpr std::string_view separator = ", ";

@@ -7,6 +7,7 @@
 #include <kernport/result.hpp>
 #include <span>
 #include <string_view>
+#include <system_error>
 
 namespace kernport {
 
@@ -43,7 +44,7 @@ class WholeFile {
 
   Result<> open();
   Result<> open_temporary();
-  Failure abandon(int error_number);
+  Result<> abandon_on(std::error_code error);
   void discard() noexcept;
 
   std::filesystem::path path_;    // as the caller spelled it

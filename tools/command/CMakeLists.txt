@@ -1,9 +1,9 @@
 add_executable(kernport_command
   main.cpp run.cpp devices.cpp emit.cpp compile.cpp cache.cpp conform.cpp bench.cpp
-  console.cpp platform_posix.cpp program_file.cpp progress.cpp values.cpp)
+  console.cpp program_file.cpp progress.cpp values.cpp)
 set_target_properties(kernport_command PROPERTIES OUTPUT_NAME kernport)
 target_link_libraries(kernport_command PRIVATE
-  kernport::core kernport_bench kernport_conformance kernport_support
+  kernport::core kernport_bench kernport_conformance kernport_support kernport_terminal
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Optimising the parsing of a few flags takes far longer than it saves.

@@ -1,7 +1,8 @@
 // kernport compile.
 #include "commands.hpp"
 #include "console.hpp"
-#include "platform.hpp"
+#include "platform/system.hpp"
+#include "platform/terminal.hpp"
 #include "program_file.hpp"
 #include "support/whole_file.hpp"
 
@@ -22,7 +23,7 @@ Result<Binary> build(const Program& program, const EmitFlags& flags) {
 }
 
 Result<> save(const Binary& binary, const std::string& path) {
-  KERNPORT_LET(file, WholeFile::create(path));
+  KERNPORT_LET(file, WholeFile::create(platform::path_from(path)));
   KERNPORT_TRY(file.write(binary));
   return file.commit();
 }
@@ -30,13 +31,13 @@ Result<> save(const Binary& binary, const std::string& path) {
 }  // namespace
 
 Result<> compile(const CompileFlags& flags) {
-  if (std::error_code missing;
-      std::filesystem::equivalent(flags.source.file, flags.output, missing))
+  if (std::error_code missing; std::filesystem::equivalent(
+          platform::path_from(flags.source.file), platform::path_from(flags.output), missing))
     return refuse("'{}' is the program itself: give -o another file", flags.output);
   KERNPORT_LET(program, read_program(flags.source.file));
   const Result<Binary> binary = build(program, flags.source);
   if (!binary) return Failure(binary.error());
-  return without_interruption([&] { return save(*binary, flags.output); });
+  return platform::without_interruption([&] { return save(*binary, flags.output); });
 }
 
 }  // namespace kernport::command

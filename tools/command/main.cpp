@@ -4,11 +4,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <kernport/runtime.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "platform.hpp"
+#include "platform/terminal.hpp"
 
 namespace kernport::command {
 namespace {
@@ -108,7 +109,7 @@ Failure wrong_call(const CLI::App& app, const CLI::ParseError& error) {
                 chosen.empty() ? "" : chosen.front()->get_name() + " ");
 }
 
-Result<> dispatch(int argc, char** argv) {
+Result<> dispatch(std::vector<std::string> arguments) {
   CLI::App app("Runs stencil programs on CPUs and GPUs.", "kernport");
   app.footer("KERNPORT_BACKEND and KERNPORT_DEVICE choose the device.");
   app.set_version_flag("--version", fmt::format("kernport {}", version()), "Print the version");
@@ -122,8 +123,9 @@ Result<> dispatch(int argc, char** argv) {
   add_command(app, "cache", "List or clear the cache of compiled kernels", cache, result);
   add_command(app, "conform", "Check that a plugin keeps its promises", conform, result);
   add_command(app, "bench", "Measure the device", bench, result);
+  std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
   try {
-    app.parse(argc, argv);
+    app.parse(arguments);
   } catch (const CLI::CallForHelp&) {
     return print(app.help());
   } catch (const CLI::CallForVersion&) {
@@ -136,7 +138,7 @@ Result<> dispatch(int argc, char** argv) {
 
 Result<> dispatch_and_catch(int argc, char** argv) {
   try {
-    return dispatch(argc, argv);
+    return dispatch(platform::program_arguments(argc, argv));
   } catch (const std::bad_alloc&) {
     return Failure(Error{Status::out_of_memory, "out of memory"});
   } catch (const std::exception& exception) {
@@ -165,7 +167,7 @@ int exit_status(Status status) {
 
 int main(int argc, char** argv) {
   using namespace kernport::command;
-  make_failed_writes_errors();
+  kernport::platform::prepare_standard_streams();
   const kernport::Result<> result = dispatch_and_catch(argc, argv);
   if (result) return 0;
   show(result.error());

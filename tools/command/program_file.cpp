@@ -7,13 +7,14 @@
 #include <system_error>
 
 #include "console.hpp"
+#include "platform/system.hpp"
 
 namespace kernport::command {
 namespace {
 
 // Stops soon after `max_bytes`, so a huge or endless file need not be read to its end.
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(platform::path_from(path), std::ios::binary);
   std::string text;
   for (std::array<char, 1 << 16> block{}; file && text.size() <= max_bytes;) {
     file.read(block.data(), block.size());

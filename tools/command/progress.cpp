@@ -7,7 +7,7 @@
 #include <array>
 
 #include "console.hpp"
-#include "platform.hpp"
+#include "platform/terminal.hpp"
 
 namespace kernport::command {
 namespace {
@@ -27,7 +27,8 @@ void ProgressMeter::update(std::uint64_t done, std::uint64_t total) {
   if (done == 0) start_ = Clock::now();
   done_ = done;
   seconds_ = std::chrono::duration<double>(Clock::now() - start_).count();
-  if (const int width = terminal_width(); width != 0 && total != 0) draw_bar(total, width);
+  if (const int width = platform::terminal_width(); width != 0 && total != 0)
+    draw_bar(total, width);
 }
 
 void ProgressMeter::erase_bar() {

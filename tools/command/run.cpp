@@ -5,7 +5,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "platform.hpp"
+#include "platform/terminal.hpp"
 #include "program_file.hpp"
 #include "progress.hpp"
 #include "values.hpp"
@@ -104,7 +104,7 @@ Result<> run(const RunFlags& flags) {
 
   // Results that can be delivered are, even if others cannot be.
   Result<> printed = print_reductions(simulation);
-  KERNPORT_TRY(without_interruption([&] { return save_files(simulation, outputs); }));
+  KERNPORT_TRY(platform::without_interruption([&] { return save_files(simulation, outputs); }));
   return printed;
 }
 

@@ -8,6 +8,7 @@
 
 #include "grid/files/convert.hpp"
 #include "grid/files/field.hpp"
+#include "platform/system.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::files {
@@ -17,13 +18,14 @@ Result<NpyReader> NpyReader::open(const std::string& path) {
   reader.path_ = path;
 
   // Looked at before it is opened, since opening a pipe waits for its writer.
+  const std::filesystem::path file = platform::path_from(path);
   std::error_code error;
-  const std::uint64_t size = std::filesystem::file_size(path, error);
+  const std::uint64_t size = std::filesystem::file_size(file, error);
   if (error == std::errc::not_supported) return reader.refuse_because("it is not a regular file");
-  if (error) return reader.refuse_because(error.message());
+  if (error) return reader.refuse_because(platform::describe(error));
 
   reader.file_.rdbuf()->pubsetbuf(nullptr, 0);  // reads jump about, and land where they are needed
-  reader.file_.open(path, std::ios::binary);
+  reader.file_.open(file, std::ios::binary);
   if (!reader.file_) return reader.refuse_because(std::generic_category().message(errno));
 
   auto header = read_npy_header(reader.file_, size);

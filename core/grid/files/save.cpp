@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "grid/files/formats.hpp"
+#include "platform/files.hpp"
+#include "platform/system.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
@@ -52,11 +54,12 @@ Result<std::vector<Job>> plan(kernport_simulation* simulation, const kernport_ou
     KERNPORT_REQUIRE(output.field, output.path);
     KERNPORT_LET(field, Field::find(Simulation::share(simulation), output.field));
     KERNPORT_LET(format, format_for(field, output.path));
+    const fs::path path = platform::path_from(output.path);
     std::error_code unreachable;  // which creating the file reports
-    const fs::path target = fs::weakly_canonical(fs::absolute(output.path), unreachable);
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), unreachable);
     if (!unreachable && !targets.insert(target).second)
       return refuse("cannot write '{}' twice: give each output a file of its own", output.path);
-    jobs.push_back({field, format, output.path});
+    jobs.push_back({field, format, path});
   }
   return jobs;
 }
@@ -88,8 +91,7 @@ kernport_status kernport_files_check(kernport_simulation* simulation,
     KERNPORT_LET(jobs, plan(simulation, outputs, count));
     for (const Job& job : jobs) {
       // Opening and closing a pipe would tell its reader that the data has ended.
-      std::error_code unreachable;
-      if (!fs::is_fifo(job.path, unreachable)) KERNPORT_TRY(WholeFile::create(job.path));
+      if (!platform::is_pipe(job.path)) KERNPORT_TRY(WholeFile::create(job.path));
     }
     return {};
   });

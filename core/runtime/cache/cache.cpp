@@ -7,9 +7,11 @@
 #include <mutex>
 #include <set>
 
+#include "platform/files.hpp"
+#include "platform/private_files.hpp"
+#include "platform/system.hpp"
 #include "runtime/cache/directory.hpp"
 #include "runtime/cache/key.hpp"
-#include "runtime/platform/private_files.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
@@ -75,11 +77,6 @@ CacheLabel take_label(std::string_view& entry) {
   return label;
 }
 
-void mark_as_used(const fs::path& path) {
-  std::error_code read_only;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
-}
-
 Result<> write_entry(const std::string& key, const CacheLabel& label, const std::string& binary) {
   KERNPORT_LET(directory, CacheDirectory::open());
   KERNPORT_LET(limit, cache_limit());
@@ -98,7 +95,8 @@ Result<> write_entry(const std::string& key, const CacheLabel& label, const std:
   KERNPORT_TRY(file.write(entry_head(key, rest)));
   KERNPORT_TRY(file.write(rest));
   KERNPORT_TRY(file.commit());
-  mark_as_used(path);  // by the clock that hits use, which is finer than the file system's
+  platform::mark_as_written(
+      path);  // by the clock that hits use, which is finer than the file system's
   directory.account_for(bytes, path, limit);
   return {};
 }
@@ -128,14 +126,14 @@ std::optional<std::string> find_cached(const std::string& key) {
   const Result<CacheDirectory> directory = CacheDirectory::open();
   if (!directory) return std::nullopt;
   const fs::path path = directory->entry_path(key);
-  const std::optional<std::string> bytes = read_private_file(path);
+  const std::optional<std::string> bytes = platform::read_private_file(path);
   if (!bytes) return std::nullopt;
   std::string_view entry = *bytes;
   if (!entry.starts_with(entry_head(key, entry.substr(std::min(label_offset, entry.size()))))) {
-    log(LogLevel::info, "'{}' is damaged, and will be compiled again", path.string());
+    log(LogLevel::info, "'{}' is damaged, and will be compiled again", platform::text_of(path));
     return std::nullopt;
   }
-  mark_as_used(path);
+  platform::mark_as_written(path);
   take_label(entry);
   return std::string(entry);
 }
@@ -158,9 +156,10 @@ kernport_status kernport_cache_describe(kernport_cache_info* out_info) {
     KERNPORT_LET(limit, cache_limit());
     const Result<CacheDirectory> directory = CacheDirectory::open();
     if (!directory) explain_once(directory.error());
-    return fill_struct(out_info,
-                       {.directory = directory ? immortal(directory->path().string()) : nullptr,
-                        .limit_bytes = limit});
+    return fill_struct(
+        out_info,
+        {.directory = directory ? immortal(platform::text_of(directory->path())) : nullptr,
+         .limit_bytes = limit});
   });
 }
 
@@ -171,12 +170,11 @@ kernport_status kernport_cache_list(void (*visit)(void* context, const kernport_
     const Result<CacheDirectory> directory = CacheDirectory::open();
     if (!directory) return {};
     for (const EntryFile& file : directory->entries()) {
-      const std::string head = read_private_file(file.path, max_label_bytes).value_or("");
+      const std::string head = platform::read_private_file(file.path, max_label_bytes).value_or("");
       std::string_view unread = head;
       const CacheLabel label = take_label(unread);
-      const std::string key = file.path.stem().string();
-      const auto last_used =
-          std::chrono::floor<std::chrono::seconds>(std::chrono::file_clock::to_sys(file.last_used));
+      const std::string key = platform::text_of(file.path.stem());
+      const auto last_used = std::chrono::floor<std::chrono::seconds>(file.last_used);
       const kernport_cache_entry entry = {.struct_size = sizeof entry,
                                           .key = key.c_str(),
                                           .backend = label.backend.c_str(),

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "platform/files.hpp"
+#include "platform/private_files.hpp"
+#include "platform/system.hpp"
 #include "runtime/cache/key.hpp"
-#include "runtime/platform/private_files.hpp"
-#include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "support/whole_file.hpp"
@@ -24,7 +25,7 @@ constexpr const char* ledger_name = ".kernport-ledger";
 constexpr std::size_t max_ledger_bytes = 1024 * sizeof(std::uint64_t);
 
 bool is_entry(const fs::path& path) {
-  const std::string key = path.stem().string();
+  const std::string key = platform::text_of(path.stem());
   return path.extension() == entry_extension && key.size() == digest_size &&
          key.find_first_not_of("0123456789abcdef") == key.npos;
 }
@@ -36,20 +37,21 @@ std::vector<EntryFile> files_in(const fs::path& directory, bool (*wanted)(const 
   for (fs::directory_iterator at(directory, error), end; at != end; at.increment(error)) {
     if (!wanted(at->path())) continue;
     std::error_code no_size;
-    std::error_code no_time;
-    EntryFile file = {at->path(), at->file_size(no_size), at->last_write_time(no_time)};
-    if (!no_size && !no_time) files.push_back(std::move(file));
+    const std::uint64_t bytes = at->file_size(no_size);
+    const auto last_used = platform::written_at(at->path());
+    if (!no_size && last_used) files.push_back({at->path(), bytes, *last_used});
   }
   return files;
 }
 
 bool append_to_ledger(const fs::path& ledger, std::uint64_t bytes) {
-  return append_to_private_file(ledger, {reinterpret_cast<const char*>(&bytes), sizeof bytes});
+  return platform::append_to_private_file(ledger,
+                                          {reinterpret_cast<const char*>(&bytes), sizeof bytes});
 }
 
 // Also if it is missing or damaged, or long enough to be worth replacing by its sum.
 bool may_exceed(const fs::path& ledger, std::uint64_t limit) {
-  const std::string records = read_private_file(ledger, max_ledger_bytes).value_or("");
+  const std::string records = platform::read_private_file(ledger, max_ledger_bytes).value_or("");
   if (records.empty() || records.size() == max_ledger_bytes) return true;
   if (records.size() % sizeof(std::uint64_t) != 0) return true;
   for (std::size_t at = 0; at < records.size(); at += sizeof(std::uint64_t)) {
@@ -64,22 +66,22 @@ bool may_exceed(const fs::path& ledger, std::uint64_t limit) {
 }  // namespace
 
 Result<std::uint64_t> cache_limit() {
-  const std::string text = environment("KERNPORT_CACHE_LIMIT");
+  const std::string text = platform::environment("KERNPORT_CACHE_LIMIT");
   if (text.empty()) return default_limit;
   if (const auto bytes = parse_bytes(text)) return *bytes;
   return refuse("KERNPORT_CACHE_LIMIT is '{}': give a size such as 500M or 2GiB", text);
 }
 
-bool CacheDirectory::is_chosen() { return !environment("KERNPORT_CACHE_DIR").empty(); }
+bool CacheDirectory::is_chosen() { return !platform::environment("KERNPORT_CACHE_DIR").empty(); }
 
 Result<CacheDirectory> CacheDirectory::open() {
-  fs::path path = environment("KERNPORT_CACHE_DIR");
+  fs::path path = platform::path_from(platform::environment("KERNPORT_CACHE_DIR"));
   if (path.empty()) {
-    const fs::path caches = user_cache_directory();
+    const fs::path caches = platform::user_cache_directory();
     if (caches.empty()) return fail(Status::io_failed, "there is no home directory");
     path = caches / "kernport";
   }
-  KERNPORT_TRY(ensure_private_directory(path));
+  KERNPORT_TRY(platform::ensure_private_directory(path));
   return CacheDirectory(std::move(path));
 }
 
@@ -128,7 +130,7 @@ void CacheDirectory::sweep(const fs::path& spared, std::uint64_t limit) const {
 void CacheDirectory::remove_scraps() const {
   std::error_code ignored;
   fs::remove(path_ / ledger_name, ignored);
-  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  const auto long_ago = std::chrono::system_clock::now() - std::chrono::hours(1);
   for (const EntryFile& file : files_in(path_, WholeFile::is_temporary))
     if (file.last_used < long_ago) fs::remove(file.path, ignored);
 }
@@ -137,7 +139,8 @@ Result<> CacheDirectory::clear() const {
   remove_scraps();
   for (const EntryFile& file : entries())
     if (std::error_code error; !fs::remove(file.path, error) && error)
-      return fail(Status::io_failed, "cannot remove '{}': {}", file.path.string(), error.message());
+      return fail(Status::io_failed, "cannot remove '{}': {}", platform::text_of(file.path),
+                  error.message());
   return {};
 }
 

@@ -1,6 +1,7 @@
 // The cache's directory: where it is, which files in it are ours, and how large they may grow.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <kernport/result.hpp>
 #include <vector>
@@ -10,7 +11,7 @@ namespace kernport::runtime {
 struct EntryFile {
   std::filesystem::path path;
   std::uint64_t bytes;
-  std::filesystem::file_time_type last_used;
+  std::chrono::system_clock::time_point last_used;
 };
 
 // From KERNPORT_CACHE_LIMIT.

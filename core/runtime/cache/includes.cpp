@@ -3,10 +3,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
+#include "platform/system.hpp"
 #include "runtime/build.hpp"
-#include "support/environment.hpp"
 
 namespace kernport::runtime {
 namespace {
@@ -24,18 +23,18 @@ bool is_on_disk(const fs::path& path) {
 bool names_files(std::string_view option) {
   for (const char* start : {"-I", "-i", "-L", "-Wp,", "--imacros", "--sysroot", "@"})
     if (option.starts_with(start)) return true;
-  return option.find("include") != nowhere || option.find(" -I") != nowhere || is_on_disk(option);
+  return option.find("include") != nowhere || option.find(" -I") != nowhere ||
+         is_on_disk(platform::path_from(option));
 }
 
 // Some compilers look for <name> in the working directory, and C compilers where these variables
 // say.
 bool is_system_header(std::string_view name) {
-  if (fs::path(name).is_absolute() || name.find("..") != nowhere || is_on_disk(name)) return false;
-  for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
-    std::istringstream directories(environment(variable));
-    for (std::string directory; std::getline(directories, directory, ':');)
-      if (is_on_disk(fs::path(directory) / name)) return false;
-  }
+  const fs::path path = platform::path_from(name);
+  if (path.has_root_path() || name.find("..") != nowhere || is_on_disk(path)) return false;
+  for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    for (const fs::path& directory : platform::path_list(variable))
+      if (is_on_disk(directory / path)) return false;
   return true;
 }
 

@@ -6,15 +6,16 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "runtime/platform/process.hpp"
-#include "support/environment.hpp"
+#include "platform/process.hpp"
+#include "platform/system.hpp"
+#include "runtime/epoch.hpp"
 #include "support/log.hpp"
 #include "support/whole_file.hpp"
 
 namespace kernport::runtime::trace {
 namespace {
 
-const std::int64_t first_process = process_id();
+const std::int64_t first_process = platform::process_id();
 
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -29,7 +30,8 @@ class Writer {
  public:
   Writer() {
     std::error_code ignored;
-    path_ = std::filesystem::absolute(environment("KERNPORT_TRACE"), ignored);
+    path_ = std::filesystem::absolute(platform::path_from(platform::environment("KERNPORT_TRACE")),
+                                      ignored);
     if (process != first_process) path_ += fmt::format(".{}", process);
   }
 
@@ -49,7 +51,7 @@ class Writer {
     closed_ = true;
   }
 
-  const std::int64_t process = process_id();
+  const std::int64_t process = platform::process_id();
 
  private:
   static constexpr std::size_t max_buffered_bytes = 1 << 18;
@@ -83,7 +85,7 @@ std::atomic<Writer*> current = nullptr;
 // taken.
 Writer& writer() {
   Writer* known = current;
-  if (known != nullptr && known->process == process_id()) return *known;
+  if (known != nullptr && known->process == platform::process_id()) return *known;
   auto fresh = std::make_unique<Writer>();
   if (!current.compare_exchange_strong(known, fresh.get())) return *known;
   if (known != nullptr) abandon(known);
@@ -102,14 +104,15 @@ void if_memory_allows(const Body& body) noexcept try {
 const struct Closer {
   ~Closer() {
     Writer* const last = current;
-    if (last != nullptr && last->process == process_id()) if_memory_allows([&] { last->close(); });
+    if (last != nullptr && last->process == platform::process_id())
+      if_memory_allows([&] { last->close(); });
   }
 } closer;
 
 }  // namespace
 
 bool is_on() {
-  static const bool on = !environment("KERNPORT_TRACE").empty();
+  static const bool on = !platform::environment("KERNPORT_TRACE").empty();
   return on;
 }
 

@@ -50,7 +50,7 @@ const char* remedy_for(CUresult code) {
 }
 
 Result<Api> load_api() {
-  auto api = sdk::load_symbols<Api>("libcuda.so.1");
+  auto api = sdk::load_symbols<Api>(sdk::on_windows ? "nvcuda.dll" : "libcuda.so.1");
   if (!api) {
     return sdk::fail(Status::not_found, "NVIDIA's driver is missing: " + api.error().message);
   }

@@ -46,7 +46,9 @@ constexpr std::array known_errors{
 };
 #undef KERNPORT_KNOWN
 
-Result<Api> load_api() { return sdk::load_symbols<Api>("libOpenCL.so.1"); }
+Result<Api> load_api() {
+  return sdk::load_symbols<Api>(sdk::on_windows ? "OpenCL.dll" : "libOpenCL.so.1");
+}
 
 bool is_usable(cl_device_id device) {
   return has_version(device, "1.2") &&

@@ -6,6 +6,10 @@
 
 namespace kernport::sdk {
 
+// Between UTF-8 and paths. On Windows, path's own conversions may use the user's code page.
+[[nodiscard]] std::filesystem::path path_from(std::string_view text);
+[[nodiscard]] std::string text_of(const std::filesystem::path& path);
+
 [[nodiscard]] Result<std::string> read_file(const std::filesystem::path& file);
 [[nodiscard]] Result<> write_file(const std::filesystem::path& file, std::string_view bytes);
 

@@ -16,6 +16,13 @@ class shared_library;
 
 namespace kernport::sdk {
 
+// For choosing between a vendor's names for its library.
+#ifdef _WIN32
+inline constexpr bool on_windows = true;
+#else
+inline constexpr bool on_windows = false;
+#endif
+
 // Copies share the library, and the last one closes it.
 class Library {
  public:

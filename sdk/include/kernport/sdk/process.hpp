@@ -13,10 +13,11 @@ namespace kernport::sdk {
 [[nodiscard]] std::vector<std::filesystem::path> search_path(const char* variable);
 
 // Every program of this name along PATH, in order. A name with a directory stands for itself.
+// On Windows a program is an .exe, and the name may leave that out.
 [[nodiscard]] std::vector<std::filesystem::path> find_programs(const std::string& name);
 
 struct Exit {
-  int code = 0;        // negative if a signal ended the program
+  int code = 0;        // negative if a signal, or on Windows an exception, ended the program
   std::string output;  // both of its streams
 };
 

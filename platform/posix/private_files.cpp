@@ -1,16 +1,17 @@
 // Private files on POSIX systems.
+#include "platform/private_files.hpp"
+
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <system_error>
+#include <cstdlib>
 
-#include "runtime/platform/private_files.hpp"
-#include "support/environment.hpp"
-#include "support/fail.hpp"
+#include "platform/system.hpp"
 
-namespace kernport::runtime {
+namespace kernport::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -42,17 +43,35 @@ fs::path user_cache_directory() {
 }
 
 Result<> ensure_private_directory(const fs::path& directory) {
+  const std::string& name = directory.native();
   struct stat status {};
   if (!make_directories(directory) || stat(directory.c_str(), &status) != 0) {
-    const std::string reason = std::generic_category().message(errno);
-    return fail(Status::io_failed, "cannot create '{}': {}", directory.string(), reason);
+    const std::error_code error = from_errno();
+    return failure(fmt::format("cannot create '{}'", name), error);
   }
   if (!S_ISDIR(status.st_mode))
-    return fail(Status::io_failed, "'{}' is not a directory", directory.string());
-  if (!is_private(status))
-    return refuse("other users may write '{}', so it is not trusted (own it, and chmod go-w)",
-                  directory.string());
-  return {};
+    return Failure(Error{Status::io_failed, fmt::format("'{}' is not a directory", name)});
+  if (is_private(status)) return {};
+  return Failure(
+      Error{Status::bad_input,
+            fmt::format("other users may write '{}', so it is not trusted (own it, and chmod go-w)",
+                        name)});
+}
+
+Result<fs::path> make_temporary_directory() {
+  const std::string chosen = environment("TMPDIR");
+  const fs::path parent = fs::absolute(chosen.empty() ? "/tmp" : chosen);
+  std::string name = parent / "kernport-XXXXXX";
+  if (mkdtemp(name.data()) != nullptr) return name;
+  const std::error_code error = from_errno();
+  return failure(
+      fmt::format("cannot make a directory in {} (TMPDIR chooses another)", parent.native()),
+      error);
+}
+
+bool everyone_may_write(const fs::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && (status.st_mode & S_IWOTH) != 0;
 }
 
 std::optional<std::string> read_private_file(const fs::path& path, std::size_t max_bytes) {
@@ -74,4 +93,4 @@ bool append_to_private_file(const fs::path& path, std::string_view bytes) {
          write(file.descriptor, bytes.data(), bytes.size()) == std::ssize(bytes);
 }
 
-}  // namespace kernport::runtime
+}  // namespace kernport::platform

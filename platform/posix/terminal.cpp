@@ -1,22 +1,27 @@
 // The terminal and signals on POSIX systems.
+#include "platform/terminal.hpp"
+
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
 
-#include "platform.hpp"
-
-namespace kernport::command {
+namespace kernport::platform {
 namespace {
 
 std::atomic<int> postponed_signal = 0;
 
 }  // namespace
+
+std::vector<std::string> program_arguments(int count, char** words) {
+  return {words + std::min(count, 1), words + count};
+}
 
 int terminal_width() {
   const char* const kind = std::getenv("TERM");
@@ -25,7 +30,7 @@ int terminal_width() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
 }
 
-void make_failed_writes_errors() {
+void prepare_standard_streams() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   // Otherwise the next file to be opened would take the place of a closed stream, and get its text.
@@ -47,4 +52,4 @@ Result<> without_interruption(const std::function<Result<>()>& work) {
   return result;
 }
 
-}  // namespace kernport::command
+}  // namespace kernport::platform

@@ -1,11 +1,8 @@
-// Epochs on POSIX systems.
-#include <pthread.h>
-#include <unistd.h>
+// Counts the epochs.
+#include "runtime/epoch.hpp"
 
 #include <cstdlib>
 #include <new>
-
-#include "runtime/platform/process.hpp"
 
 namespace kernport::runtime {
 namespace {
@@ -22,16 +19,13 @@ std::atomic<Abandoned*> abandoned = nullptr;
 }  // namespace
 
 const char* why_epoch_ended() {
-  if (exiting) return "the process is exiting";
+  if (exiting || platform::threads_were_ended()) return "the process is exiting";
   return "it was started before a fork, and this is the child: fork before opening a device, or "
          "start the child with exec";
 }
 
-std::int64_t process_id() { return getpid(); }
-
 void watch_for_fork() {
-  [[maybe_unused]] static const int once =
-      pthread_atfork(nullptr, nullptr, [] { ++current_epoch; });
+  [[maybe_unused]] static const bool once = platform::call_after_fork([] { ++current_epoch; });
 }
 
 void watch_for_exit() {

@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "platform/process.hpp"
+
 namespace kernport::runtime {
 
 // Each fork and each step of exiting begins a new epoch. A driver, and every handle from it, may
@@ -13,13 +15,11 @@ using Epoch = std::uint32_t;
 inline std::atomic<Epoch> current_epoch = 1;
 
 inline bool has_ended(Epoch epoch) {
-  return epoch != current_epoch.load(std::memory_order_relaxed);
+  return epoch != current_epoch.load(std::memory_order_relaxed) || platform::threads_were_ended();
 }
 
 // Why a driver whose epoch has ended cannot be used. The text lives as long as the process.
 const char* why_epoch_ended();
-
-std::int64_t process_id();
 
 void watch_for_fork();
 // Ends the epoch before any exit handler that exists by now can run. Call it after a driver may

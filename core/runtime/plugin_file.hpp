@@ -1,16 +1,12 @@
-// Shared libraries: where libkernport is, and how to load a plugin without being hurt by its file.
+// A plugin as a file: where libkernport is, and how to load one without being hurt by it.
 #pragma once
 
 #include <kernport/plugin.h>
 
 #include <filesystem>
 #include <kernport/result.hpp>
-#include <string_view>
 
 namespace kernport::runtime {
-
-inline constexpr std::string_view library_suffix = ".so";
-inline constexpr char path_list_separator = ':';
 
 // The directory that libkernport was loaded from, or an empty path.
 const std::filesystem::path& own_directory();
