@@ -3,4 +3,5 @@ add_subdirectory(shared/opencl_c)
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(level_zero)
 add_subdirectory(opencl)

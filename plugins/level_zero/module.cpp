@@ -1,0 +1,151 @@
+// Modules, from SPIR-V or native code, and launches of their kernels.
+#include <fmt/core.h>
+
+#include "backend.hpp"
+#include "driver/spirv.hpp"
+#include "shared/opencl_c/source.hpp"
+
+namespace kernport::level_zero {
+namespace {
+
+std::string text_of(ze_module_build_log_handle_t log) {
+  std::size_t size = 0;
+  if (log == nullptr || api().zeModuleBuildLogGetString(log, &size, nullptr) != ZE_RESULT_SUCCESS)
+    return {};
+  std::string text(size, '\0');
+  if (api().zeModuleBuildLogGetString(log, &size, text.data()) != ZE_RESULT_SUCCESS) return {};
+  return text.substr(0, text.find('\0'));
+}
+
+// SPIR-V has no way to ask for either.
+std::string build_flags(const kernport_device_info& info, std::vector<std::string> options) {
+  if ((info.features & KERNPORT_FEATURE_EXACT_F32) != 0)
+    options.emplace_back(opencl_c::exact_rounding_option);
+  if (info.max_buffer_bytes > std::uint64_t{1} << 32)
+    options.emplace_back("-ze-opt-greater-than-4GB-buffer-required");
+  return sdk::as_line(options);
+}
+
+Result<> check_suits(std::string_view spirv, const kernport_device_info& info) {
+  KERNPORT_LET(contents, Spirv::read(spirv));
+  if (!contents.needs_f64 || (info.features & KERNPORT_FEATURE_F64) != 0) return {};
+  return contents.lack_of_f64(info.name);
+}
+
+Result<> set_argument(const Kernel& kernel, std::uint32_t index, std::size_t size,
+                      const void* value) {
+  const ze_result_t code = api().zeKernelSetArgumentValue(kernel.handle.get(), index, size, value);
+  if (code == ZE_RESULT_SUCCESS) return {};
+  return failure(fmt::format("pass argument {} of {}", index, kernel.name), code);
+}
+
+Result<> set_arguments(const Kernel& kernel, sdk::Arguments arguments, std::uint32_t shared_bytes) {
+  if (arguments.size() + (shared_bytes != 0 ? 1 : 0) != kernel.parameter_count) {
+    return sdk::fail(Status::bad_input,
+                     fmt::format("{} takes {} arguments, but was given {}{}", kernel.name,
+                                 kernel.parameter_count, arguments.size(),
+                                 shared_bytes != 0 ? " and its shared memory" : ""));
+  }
+  std::uint32_t index = 0;
+  for (const sdk::Argument& argument : arguments) {
+    if (const Buffer* buffer = sdk::buffer_of<Buffer>(argument)) {
+      const void* const address = buffer->at(argument.offset);
+      KERNPORT_TRY(set_argument(kernel, index++, sizeof address, &address));
+    } else {
+      KERNPORT_TRY(set_argument(kernel, index++, argument.size, argument.value));
+    }
+  }
+  return shared_bytes != 0 ? set_argument(kernel, index, shared_bytes, nullptr) : Result<>();
+}
+
+}  // namespace
+
+sdk::Made<Module> Module::load(const Device& device, std::string_view binary,
+                               std::vector<std::string> options) {
+  const bool is_spirv = Spirv::begins(binary);
+  if (is_spirv) KERNPORT_TRY(check_suits(binary, device.gpu.info));
+  const std::string flags = is_spirv ? build_flags(device.gpu.info, std::move(options)) : "";
+  const ze_module_desc_t about{
+      .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+      .format = is_spirv ? ZE_MODULE_FORMAT_IL_SPIRV : ZE_MODULE_FORMAT_NATIVE,
+      .inputSize = binary.size(),
+      .pInputModule = reinterpret_cast<const std::uint8_t*>(binary.data()),
+      .pBuildFlags = flags.c_str()};
+  ze_module_handle_t built = nullptr;
+  ze_module_build_log_handle_t log = nullptr;
+  const ze_result_t code =
+      api().zeModuleCreate(device.context.get(), device.gpu.handle, &about, &built, &log);
+  const Owned<ze_module_build_log_handle_t> owned_log(log);
+  if (code == ZE_RESULT_SUCCESS) {
+    return std::make_unique<Module>(Module{device, Owned<ze_module_handle_t>(built), text_of(log)});
+  }
+
+  Error error = failure(is_spirv ? "build SPIR-V" : "load a binary", code).value();
+  if (!is_spirv && (error.status == Status::compile_failed || error.status == Status::bad_input)) {
+    error.status = Status::bad_input;
+    error.message += fmt::format(": it is neither SPIR-V nor code for {}", device.gpu.info.name);
+  }
+  error.log = text_of(log);
+  return Failure(std::move(error));
+}
+
+Result<std::string> Module::native_binary() const {
+  constexpr std::string_view action = "give a module's native code";
+  std::size_t size = 0;
+  KERNPORT_TRY(check(action, api().zeModuleGetNativeBinary(handle.get(), &size, nullptr)));
+  std::string binary(size, '\0');
+  auto* const bytes = reinterpret_cast<std::uint8_t*>(binary.data());
+  KERNPORT_TRY(check(action, api().zeModuleGetNativeBinary(handle.get(), &size, bytes)));
+  return binary;
+}
+
+sdk::Made<Kernel> Module::kernel(const std::string& name) const {
+  constexpr std::string_view action = "load a kernel";
+  const ze_kernel_desc_t named{.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = name.c_str()};
+  auto created = create<ze_kernel_handle_t>(action, api().zeKernelCreate, handle.get(), &named);
+  if (!created) {
+    const bool unknown = created.error().vendor_code == ZE_RESULT_ERROR_INVALID_KERNEL_NAME;
+    return unknown ? sdk::no_such_kernel(name) : Failure(created.error());
+  }
+  ze_kernel_properties_t about{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
+  KERNPORT_TRY(check(action, api().zeKernelGetProperties(created->get(), &about)));
+  const std::uint32_t most = device.gpu.info.max_group_items;
+  const std::uint32_t fitting = about.maxSubgroupSize * about.maxNumSubgroups;
+
+  auto found = std::make_unique<Kernel>();
+  found->handle = std::move(*created);
+  found->name = name;
+  found->parameter_count = about.numKernelArgs;
+  found->info = {.max_group_items = fitting != 0 ? std::min(fitting, most) : most,
+                 .private_bytes = about.privateMemSize + about.spillMemSize,
+                 .shared_memory_bytes = about.localMemSize};
+  return found;
+}
+
+Result<> Kernel::append_to(List list, const kernport_launch_shape& shape,
+                           sdk::Arguments arguments) {
+  const auto& [x, y, z] = shape.group_size;
+  const ze_group_count_t count{shape.group_count[0], shape.group_count[1], shape.group_count[2]};
+  const std::lock_guard lock(arguments_mutex);
+  KERNPORT_TRY(set_arguments(*this, arguments, shape.shared_memory_bytes));
+  if (const ze_result_t code = api().zeKernelSetGroupSize(handle.get(), x, y, z))
+    return failure(fmt::format("launch {} in groups of {}x{}x{}", name, x, y, z), code);
+  return check("launch a kernel", api().zeCommandListAppendLaunchKernel(list, handle.get(), &count,
+                                                                        nullptr, 0, nullptr));
+}
+
+Command Kernel::command(const kernport_launch_shape& shape, sdk::Arguments arguments) {
+  std::vector kept(arguments.begin(), arguments.end());
+  std::vector<std::shared_ptr<std::string>> values;
+  for (sdk::Argument& argument : kept) {
+    if (argument.buffer != nullptr) continue;
+    values.push_back(
+        std::make_shared<std::string>(static_cast<const char*>(argument.value), argument.size));
+    argument.value = values.back()->data();
+  }
+  return [this, shape, kept = std::move(kept), values = std::move(values)](List list) {
+    return append_to(list, shape, kept);
+  };
+}
+
+}  // namespace kernport::level_zero
