@@ -89,8 +89,11 @@ struct Kernel {
 
 struct Module {
   // From SPIR-V or from native code.
-  static sdk::Made<Module> load(const Device& device, std::string_view binary,
-                                std::vector<std::string> options = {});
+  static sdk::Made<Module> load(const Device& device, std::string_view binary) {
+    return build(device, {std::string(binary), "the binary", {}});
+  }
+  // The same, where the source's text is the binary.
+  static sdk::Made<Module> build(const Device& device, const sdk::Source& binary);
   [[nodiscard]] sdk::Made<Kernel> kernel(const std::string& name) const;
   [[nodiscard]] Result<std::string> native_binary() const;
 

@@ -1,5 +1,5 @@
 // OpenCL C becomes SPIR-V. For a device its driver then makes native code, and for a named
-// architecture libocloc does.
+// architecture ocloc does.
 #include <fmt/core.h>
 
 #include "backend.hpp"
@@ -13,12 +13,12 @@ namespace {
 
 constexpr const char* portable_architecture = "spirv";
 
-// Calls `use` with libocloc, or else with Clang.
+// Calls `use` with ocloc, or else with Clang.
 auto with_front_end(const auto& use) -> decltype(use(*Clang::find())) {
   if (Ocloc::find()) return use(*Ocloc::find());
   if (Clang::find()) return use(*Clang::find());
   return sdk::fail(Status::not_found,
-                   fmt::format("to compile for Level Zero, install Intel's libocloc, or clang and "
+                   fmt::format("to compile for Level Zero, install Intel's ocloc, or clang and "
                                "llvm-spirv: {}; {}",
                                Ocloc::find().error().message, Clang::find().error().message));
 }
@@ -39,7 +39,7 @@ std::vector<std::string> native_options(std::vector<std::string> options) {
 }
 
 Result<sdk::Compiled> build_on(const Device& device, const sdk::Source& spirv) {
-  KERNPORT_LET(built, Module::load(device, spirv.text, spirv.options));
+  KERNPORT_LET(built, Module::build(device, spirv));
   KERNPORT_LET(binary, built->native_binary());
   return sdk::Compiled{std::move(binary), std::move(built->log)};
 }
@@ -48,7 +48,7 @@ Result<sdk::Compiled> build_for(const std::string& architecture, sdk::Source spi
   if (!Ocloc::find()) {
     return sdk::fail(
         Status::not_found,
-        fmt::format("native code for '{}' needs Intel's libocloc, though '{}' does not: {}",
+        fmt::format("native code for '{}' needs Intel's ocloc, though '{}' does not: {}",
                     architecture, portable_architecture, Ocloc::find().error().message));
   }
   spirv.options.emplace_back(opencl_c::exact_rounding_option);
@@ -57,14 +57,14 @@ Result<sdk::Compiled> build_for(const std::string& architecture, sdk::Source spi
   if (built || built.error().log.find("Double type is not supported") == std::string::npos)
     return built;
   KERNPORT_LET(contents, Spirv::read(spirv.text));
-  return contents.lack_of_f64(architecture);
+  return contents.lack_of_f64(spirv.name, architecture);
 }
 
 }  // namespace
 
 sdk::Made<Compiler> Compiler::open(Device* device, const std::string& architecture) {
   if (device != nullptr) return std::make_unique<Compiler>(device, device->gpu.info.architecture);
-  if (architecture.starts_with('-'))  // libocloc would take it for an option
+  if (architecture.starts_with('-'))  // ocloc would take it for an option
     return sdk::fail(Status::bad_input, fmt::format("'{}' is not an architecture", architecture));
   return std::make_unique<Compiler>(nullptr,
                                     architecture.empty() ? portable_architecture : architecture);

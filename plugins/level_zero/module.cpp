@@ -26,10 +26,10 @@ std::string build_flags(const kernport_device_info& info, std::vector<std::strin
   return sdk::as_line(options);
 }
 
-Result<> check_suits(std::string_view spirv, const kernport_device_info& info) {
-  KERNPORT_LET(contents, Spirv::read(spirv));
+Result<> check_suits(const sdk::Source& spirv, const kernport_device_info& info) {
+  KERNPORT_LET(contents, Spirv::read(spirv.text));
   if (!contents.needs_f64 || (info.features & KERNPORT_FEATURE_F64) != 0) return {};
-  return contents.lack_of_f64(info.name);
+  return contents.lack_of_f64(spirv.name, info.name);
 }
 
 Result<> set_argument(const Kernel& kernel, std::uint32_t index, std::size_t size,
@@ -60,16 +60,15 @@ Result<> set_arguments(const Kernel& kernel, sdk::Arguments arguments, std::uint
 
 }  // namespace
 
-sdk::Made<Module> Module::load(const Device& device, std::string_view binary,
-                               std::vector<std::string> options) {
-  const bool is_spirv = Spirv::begins(binary);
+sdk::Made<Module> Module::build(const Device& device, const sdk::Source& binary) {
+  const bool is_spirv = Spirv::begins(binary.text);
   if (is_spirv) KERNPORT_TRY(check_suits(binary, device.gpu.info));
-  const std::string flags = is_spirv ? build_flags(device.gpu.info, std::move(options)) : "";
+  const std::string flags = is_spirv ? build_flags(device.gpu.info, binary.options) : "";
   const ze_module_desc_t about{
       .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
       .format = is_spirv ? ZE_MODULE_FORMAT_IL_SPIRV : ZE_MODULE_FORMAT_NATIVE,
-      .inputSize = binary.size(),
-      .pInputModule = reinterpret_cast<const std::uint8_t*>(binary.data()),
+      .inputSize = binary.text.size(),
+      .pInputModule = reinterpret_cast<const std::uint8_t*>(binary.text.data()),
       .pBuildFlags = flags.c_str()};
   ze_module_handle_t built = nullptr;
   ze_module_build_log_handle_t log = nullptr;
@@ -80,7 +79,7 @@ sdk::Made<Module> Module::load(const Device& device, std::string_view binary,
     return std::make_unique<Module>(Module{device, Owned<ze_module_handle_t>(built), text_of(log)});
   }
 
-  Error error = failure(is_spirv ? "build SPIR-V" : "load a binary", code).value();
+  Error error = failure((is_spirv ? "build " : "load ") + binary.name, code).value();
   if (!is_spirv && (error.status == Status::compile_failed || error.status == Status::bad_input)) {
     error.status = Status::bad_input;
     error.message += fmt::format(": it is neither SPIR-V nor code for {}", device.gpu.info.name);

@@ -35,6 +35,9 @@ TEST_P(Backends, HaveTheirCapabilities) {
               "cooperative fill free_memory global graph host_call image kernel_attribute link "
               "managed native occupancy peer_copy persisting_cache pinned priority strided_copy "
               "template timing");
+  } else if (backend() == "level_zero") {
+    EXPECT_EQ(table,
+              "fill graph host_call managed native ~peer_copy pinned priority strided_copy timing");
   } else if (name.starts_with("pthread")) {
     EXPECT_EQ(table,
               "borrow fill ~graph host_call image link managed native ~peer_copy pinned "

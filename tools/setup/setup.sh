@@ -9,7 +9,7 @@ cores=$(nproc)
 {
   build_packages=(
     g++ cmake ninja-build libboost-dev libcli11-dev libexpected-dev libfmt-dev libpng-dev
-    libxxhash-dev nlohmann-json3-dev opencl-c-headers ocl-icd-libopencl1
+    libxxhash-dev nlohmann-json3-dev opencl-c-headers ocl-icd-libopencl1 libze-dev
   )
   test_packages=(
     libgtest-dev libgmock-dev pocl-opencl-icd python3-numpy python3-pil python3-pytest

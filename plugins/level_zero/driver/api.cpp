@@ -44,7 +44,8 @@ constexpr std::array known_errors{
 #undef KERNPORT_KNOWN
 
 Result<Api> load_api() {
-  Result<Api> loaded = sdk::load_symbols<Api>("libze_loader.so.1");
+  Result<Api> loaded =
+      sdk::load_symbols<Api>(sdk::on_windows ? "ze_loader.dll" : "libze_loader.so.1");
   if (loaded) return loaded;
   return sdk::fail(Status::not_found,
                    "the Level Zero loader is missing: " + loaded.error().message);

@@ -1,5 +1,6 @@
 // Clang writes LLVM's bitcode, and llvm-spirv translates that. Optimising is left to the driver.
 #include <kernport/sdk/files.hpp>
+#include <kernport/sdk/library.hpp>
 #include <kernport/sdk/process.hpp>
 
 #include "compilers.hpp"
@@ -33,13 +34,13 @@ Result<std::string> Clang::identity() const {
 
 Result<sdk::Compiled> Clang::to_spirv(const sdk::Source& source) const {
   KERNPORT_LET(directory, sdk::TemporaryDirectory::create());
-  const std::string text = (directory->path() / "source.cl").string();
-  const std::string bitcode = (directory->path() / "source.bc").string();
-  const std::string spirv = (directory->path() / "source.spv").string();
-  KERNPORT_TRY(sdk::write_file(text, source.text));
+  const std::string text = sdk::text_of(directory->path() / "source.cl");
+  const std::string bitcode = sdk::text_of(directory->path() / "source.bc");
+  const std::string spirv = sdk::text_of(directory->path() / "source.spv");
+  KERNPORT_TRY(sdk::write_file(sdk::path_from(text), source.text));
 
   // Only the full header declares Intel's functions. With -O0, the driver could inline nothing.
-  std::vector<std::string> compile{clang.string(),
+  std::vector<std::string> compile{sdk::text_of(clang),
                                    "--target=spir64",
                                    "-cl-std=CL1.2",
                                    "-cl-no-stdinc",
@@ -53,10 +54,10 @@ Result<sdk::Compiled> Clang::to_spirv(const sdk::Source& source) const {
                                    text,
                                    "-o",
                                    bitcode};
-  if (clang.filename() == "clang-15")  // its translator cannot yet read what it writes by default
+  if (clang.stem() == "clang-15")  // its translator cannot yet read what it writes by default
     compile.insert(compile.end(), {"-Xclang", "-no-opaque-pointers"});
   compile.insert(compile.end(), source.options.begin(), source.options.end());
-  const std::vector<std::string> translate{translator.string(),
+  const std::vector<std::string> translate{sdk::text_of(translator),
                                            "--spirv-max-version=1.2",
                                            "--spirv-ext=+SPV_INTEL_subgroups",
                                            bitcode,
@@ -69,7 +70,7 @@ Result<sdk::Compiled> Clang::to_spirv(const sdk::Source& source) const {
     log += exit.output;
     if (exit.code != 0) return sdk::fail_to_compile(source, tool, std::move(log), exit.code);
   }
-  KERNPORT_LET(binary, sdk::read_file(spirv));
+  KERNPORT_LET(binary, sdk::read_file(sdk::path_from(spirv)));
   return sdk::Compiled{std::move(binary), std::move(log)};
 }
 

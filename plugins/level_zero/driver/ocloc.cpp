@@ -1,96 +1,84 @@
-// libocloc takes a command line, with its files in memory.
+// libocloc runs in a child process, as the command ocloc. In ours it would print to standard
+// output, replace the handlers of signals, and bring a second LLVM.
 #include <fmt/core.h>
 
 #include <array>
 #include <kernport/sdk/files.hpp>
+#include <kernport/sdk/library.hpp>
 #include <kernport/sdk/process.hpp>
-#include <mutex>
+#include <sstream>
 
 #include "compilers.hpp"
 
 namespace kernport::level_zero {
 namespace {
 
-constexpr int unknown_device = -33;
-
 // The front end wants a device too. This one has f64 and subgroups, and its SPIR-V suits any other,
-// even one that is newer than the library.
+// even one that is newer than the compiler.
 constexpr const char* most_able_device = "pvc";
+
+constexpr std::array chatter{"Build succeeded", "Compilation from IR", "Auto-detected target",
+                             "Command was:"};
+
+Result<Ocloc> find_ocloc() {
+  const std::string chosen = sdk::environment("KERNPORT_OCLOC");
+  if (chosen == "none") return sdk::fail(Status::not_found, "KERNPORT_OCLOC is 'none'");
+  const auto found = sdk::find_programs(chosen.empty() ? "ocloc" : chosen);
+  if (!found.empty()) return Ocloc{found.front()};
+  return sdk::fail(Status::not_found, chosen.empty()
+                                          ? "PATH has no ocloc"
+                                          : "KERNPORT_OCLOC names no program: " + chosen);
+}
+
+// The option against chatter would silence the compiler's messages too.
+std::string without_chatter(const std::string& output) {
+  std::string log;
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    const auto begins = [&](const char* start) { return line.starts_with(start); };
+    if (!line.empty() && std::ranges::none_of(chatter, begins)) log.append(line).push_back('\n');
+  }
+  return log;
+}
+
+// Gives the first of `outputs` that ocloc has written.
+Result<sdk::Compiled> run_ocloc(const Ocloc& ocloc, const sdk::Source& source, const char* input,
+                                const char* mode, const std::string& architecture,
+                                std::initializer_list<const char*> outputs) {
+  KERNPORT_LET(directory, sdk::TemporaryDirectory::create());
+  const std::filesystem::path& folder = directory->path();
+  KERNPORT_TRY(sdk::write_file(folder / input, source.text));
+  KERNPORT_LET(exit,
+               sdk::run_process({sdk::text_of(ocloc.command), "compile", "-file",
+                                 sdk::text_of(folder / input), mode, "-device", architecture,
+                                 "-options", sdk::as_line(source.options), "-out_dir",
+                                 sdk::text_of(folder), "-output", "result", "-output_no_suffix"}));
+  for (const char* output : outputs) {
+    if (Result<std::string> binary = sdk::read_file(folder / output); binary && exit.code == 0)
+      return sdk::Compiled{std::move(*binary), without_chatter(exit.output)};
+  }
+  constexpr auto unknown_device = static_cast<std::uint8_t>(-33);
+  if (static_cast<std::uint8_t>(exit.code) == unknown_device) {
+    return sdk::fail(Status::bad_input, fmt::format("{} does not know the architecture '{}'",
+                                                    sdk::text_of(ocloc.command), architecture));
+  }
+  return sdk::fail_to_compile(source, "ocloc", without_chatter(exit.output), exit.code);
+}
 
 }  // namespace
 
-const Result<Ocloc>& Ocloc::find() { return sdk::once<load>(); }
+const Result<Ocloc>& Ocloc::find() { return sdk::once<find_ocloc>(); }
 
-Result<Ocloc> Ocloc::load() {
-  const std::string chosen = sdk::environment("KERNPORT_OCLOC");
-  if (chosen == "none") return sdk::fail(Status::not_found, "KERNPORT_OCLOC is 'none'");
-  KERNPORT_LET(opened, sdk::Library::open_for_good(chosen.empty() ? "libocloc.so" : chosen));
-  Ocloc ocloc(std::move(opened));
-  if (ocloc.missing == nullptr) return ocloc;
-  return sdk::fail(Status::not_found,
-                   fmt::format("{} has no {}", ocloc.library.location(), ocloc.missing));
-}
-
-Result<std::string> Ocloc::identity() const { return sdk::fingerprint(library.location()); }
+Result<std::string> Ocloc::identity() const { return sdk::fingerprint(command); }
 
 Result<sdk::Compiled> Ocloc::to_spirv(const sdk::Source& source) const {
-  return run(source, "source.cl", most_able_device, "-spv_only");
+  return run_ocloc(*this, source, "source.cl", "-spv_only", most_able_device, {"result.spv"});
 }
 
 Result<sdk::Compiled> Ocloc::to_native(const sdk::Source& source,
                                        const std::string& architecture) const {
-  return run(source, "source.spv", architecture, "-spirv_input");
-}
-
-Result<sdk::Compiled> Ocloc::run(const sdk::Source& source, const char* input,
-                                 const std::string& architecture, const char* mode) const {
-  const bool is_text = std::string_view(input).ends_with(".cl");
-  const std::string options = sdk::as_line(source.options);
-  std::array arguments{"ocloc",
-                       "compile",
-                       "-q",
-                       "-file",
-                       input,
-                       mode,
-                       "-device",
-                       architecture.c_str(),
-                       "-options",
-                       options.c_str(),
-                       "-output",
-                       "result",
-                       "-output_no_suffix"};
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(source.text.c_str());
-  const std::uint64_t size = source.text.size() + (is_text ? 1 : 0);  // text is given with its zero
-
-  std::uint32_t count = 0;
-  std::uint8_t** files = nullptr;
-  std::uint64_t* sizes = nullptr;
-  char** names = nullptr;
-  static std::mutex one_at_a_time;  // it replaces the handlers of signals while it works
-  const std::lock_guard lock(one_at_a_time);
-  const int code = invoke_(arguments.size(), arguments.data(), 1, &bytes, &size, &input, 0, nullptr,
-                           nullptr, nullptr, &count, &files, &sizes, &names);
-  sdk::Compiled compiled;
-  for (std::uint32_t index = 0; index < count; ++index) {
-    const std::string_view name = names[index];
-    const std::string_view file(reinterpret_cast<const char*>(files[index]), sizes[index]);
-    if (name == "stdout.log") {
-      compiled.log = file.substr(0, file.find('\0'));
-    } else if (is_text ? name.ends_with(".spv")
-                       : file.starts_with("\177ELF") || file.starts_with("!<arch>")) {
-      compiled.binary = file;
-    }
-  }
-  free_output_(&count, &files, &sizes, &names);
-
-  if (code == 0 && !compiled.binary.empty()) return compiled;
-  if (code == unknown_device) {
-    return Failure(Error{
-        Status::bad_input,
-        fmt::format("{} does not know the architecture '{}'", library.location(), architecture),
-        code, std::move(compiled.log)});
-  }
-  return sdk::fail_to_compile(source, "ocloc", std::move(compiled.log), code);
+  return run_ocloc(*this, source, "source.spv", "-spirv_input", architecture,
+                   {"result", "result.bin", "result.ar"});
 }
 
 }  // namespace kernport::level_zero

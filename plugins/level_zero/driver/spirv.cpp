@@ -37,7 +37,6 @@ Result<Spirv> Spirv::read(std::string_view bytes) {
   std::vector<std::uint32_t> undefined;  // the ids of kernels whose functions have not come yet
   bool in_function = false;
   std::string_view rest = after_words(bytes, header_words);
-  const bool has_instructions = !rest.empty();
   while (const std::size_t size = (word_at(rest, 0) >> 16) * word_size) {
     if (size > rest.size()) break;
     const std::string_view instruction = rest.substr(0, size);
@@ -58,16 +57,15 @@ Result<Spirv> Spirv::read(std::string_view bytes) {
       default: break;
     }
   }
-  if (has_instructions && rest.empty() && undefined.empty() && !in_function) return found;
+  if (!found.kernels.empty() && rest.empty() && undefined.empty() && !in_function) return found;
   return sdk::fail(Status::bad_input,
-                   "the level_zero backend cannot load SPIR-V that is truncated or damaged");
+                   "the level_zero backend cannot load SPIR-V that is truncated, or has no kernel");
 }
 
-Failure Spirv::lack_of_f64(std::string_view target) const {
+Failure Spirv::lack_of_f64(std::string_view name, std::string_view target) const {
   return sdk::fail(Status::unsupported,
-                   fmt::format("{} {} needs f64, which {} lacks",
-                               kernels.size() == 1 ? "the kernel" : "one of the kernels",
-                               fmt::join(kernels, ", "), target));
+                   fmt::format("{} needs f64, which {} lacks (its kernels: {})", name, target,
+                               fmt::join(kernels, ", ")));
 }
 
 }  // namespace kernport::level_zero

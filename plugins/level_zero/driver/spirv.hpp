@@ -10,7 +10,7 @@ struct Spirv {
   // Refuses a module that is cut short, on which compilers end the process.
   [[nodiscard]] static Result<Spirv> read(std::string_view bytes);
 
-  [[nodiscard]] Failure lack_of_f64(std::string_view target) const;
+  [[nodiscard]] Failure lack_of_f64(std::string_view name, std::string_view target) const;
 
   std::vector<std::string> kernels = {};
   bool needs_f64 = false;
