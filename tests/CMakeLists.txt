@@ -49,6 +49,6 @@ function(kernport_add_pytest name)
 endfunction()
 
 foreach(suite support language codegen runtime plugins grid kernels api command conformance resilience
-              level_zero sdk abi)
+              hip level_zero sdk abi)
   add_subdirectory(${suite})
 endforeach()

@@ -10,7 +10,7 @@ namespace kernport::conformance {
 using Samples = std::map<std::string, std::string>;  // by name
 
 Samples c_samples();
-Samples cuda_samples();
+Samples cuda_samples(const std::string& prefix);  // "cuda" or "hip"
 Samples opencl_samples();
 
 // The dialect's entry "sample.NAME", else ours for the dialect's "language", else nothing.
@@ -18,7 +18,7 @@ inline std::string find_sample(const Compiler& compiler, const std::string& name
   if (const auto own = compiler.dialect("sample." + name); !own.empty()) return std::string(own);
   const std::string_view language = compiler.dialect("language");
   if (language == "c") return c_samples()[name];
-  if (language == "cuda") return cuda_samples()[name];
+  if (language == "cuda" || language == "hip") return cuda_samples(std::string(language))[name];
   if (language == "opencl") return opencl_samples()[name];
   return {};
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "shared/line_marker.hpp"
 #include "stdint.hpp"
 
 namespace kernport::opencl_c {
@@ -54,13 +55,6 @@ class Context {
   bool continued_ = false;
 };
 
-std::string line_directive(std::size_t number, std::string name) {
-  std::replace_if(
-      name.begin(), name.end(),
-      [](unsigned char letter) { return letter < ' ' || letter == '"' || letter == '\\'; }, '_');
-  return fmt::format("#line {} \"{}\"\n", number, name);
-}
-
 class Paster {
  public:
   explicit Paster(const std::vector<sdk::Header>& headers) {
@@ -89,7 +83,7 @@ class Paster {
         line = rest;
       }
       if (context.allows_directive() && std::exchange(renumber, false)) {
-        result += line_directive(number, name);
+        result += shared::line_marker(number, name);
       }
       result.append(line).push_back('\n');
       context.pass(line);

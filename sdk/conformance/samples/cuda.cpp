@@ -1,9 +1,9 @@
-// The samples in CUDA C++.
+// The samples in CUDA C++, and in HIP C++, where only the names of two types differ.
 #include "conformance/samples.hpp"
 
 namespace kernport::conformance {
 
-Samples cuda_samples() {
+Samples cuda_samples(const std::string& prefix) {
   const std::string prelude = R"(
 #define KERNEL extern "C" __global__ void
 #define ID(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
@@ -61,11 +61,12 @@ KERNEL relay(unsigned* from, unsigned* state, unsigned rounds) {
   }
 }
 )"},
-      {"images", prelude + R"(
-#define SAMPLER(name, Texel, read)                                      \
-  KERNEL name(Texel* out, const float4* places, cudaTextureObject_t t) { \
-    const float4 p = places[PLACE];                                     \
-    out[PLACE] = read;                                                  \
+      {"images", prelude + "typedef " + prefix + "TextureObject_t Texture;\ntypedef " + prefix +
+                     "SurfaceObject_t Surface;" + R"(
+#define SAMPLER(name, Texel, read)                           \
+  KERNEL name(Texel* out, const float4* places, Texture t) { \
+    const float4 p = places[PLACE];                          \
+    out[PLACE] = read;                                       \
   }
 SAMPLER(sample1, float4, tex1D<float4>(t, p.x))
 SAMPLER(sample2, float4, tex2D<float4>(t, p.x, p.y))
@@ -74,11 +75,11 @@ SAMPLER(sample_unsigned, uint4, tex2D<uint4>(t, p.x, p.y))
 SAMPLER(sample_signed, int4, tex2D<int4>(t, p.x, p.y))
 
 // Along axis 0, a surface counts bytes.
-KERNEL paint1(const float4* in, cudaSurfaceObject_t s) { surf1Dwrite(in[PLACE], s, 16 * ID(x)); }
-KERNEL paint2(const float4* in, cudaSurfaceObject_t s) {
+KERNEL paint1(const float4* in, Surface s) { surf1Dwrite(in[PLACE], s, 16 * ID(x)); }
+KERNEL paint2(const float4* in, Surface s) {
   surf2Dwrite(in[PLACE], s, 16 * ID(x), ID(y));
 }
-KERNEL paint3(const float4* in, cudaSurfaceObject_t s) {
+KERNEL paint3(const float4* in, Surface s) {
   surf3Dwrite(in[PLACE], s, 16 * ID(x), ID(y), ID(z));
 }
 )"},

@@ -1,0 +1,24 @@
+#include "dialect.hpp"
+
+#include <fmt/core.h>
+
+#include "shared/cuda_family/dialect.hpp"
+
+namespace kernport::hip {
+
+sdk::Dialect make_dialect(const Target& target) {
+  sdk::Dialect dialect = cuda_family::make_dialect(
+      fmt::format("constexpr int kp_wave_size = {};\n\n{}", target.wave_size, target.helpers));
+  dialect.set("subgroup.size", std::to_string(target.wave_size));
+  dialect.set({
+      {"language", "hip"},
+      {"kernel",
+       "extern \"C\" __global__ void __launch_bounds__($items, kp_resident($items, $resident))\n"
+       "$name($parameters) {"},
+      {"subgroup.shuffle", "__shfl($0, $1, kp_wave_size)"},
+      {"sqrt.f32", "kp_sqrt($0)"},
+  });
+  return dialect;
+}
+
+}  // namespace kernport::hip
