@@ -3,6 +3,7 @@ add_library(kernport_conformance STATIC
   bench.cpp conformance.cpp report.cpp
   checks/arithmetic.cpp checks/devices.cpp checks/graphs.cpp checks/images.cpp checks/interop.cpp
   checks/launches.cpp checks/memory.cpp checks/modules.cpp checks/queues.cpp checks/stencils.cpp
+  checks/subgroups.cpp
   samples/c.cpp samples/cuda.cpp samples/opencl.cpp)
 target_include_directories(kernport_conformance PUBLIC ..)
 target_link_libraries(kernport_conformance PUBLIC kernport::core

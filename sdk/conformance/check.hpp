@@ -33,6 +33,7 @@ Checks graph_checks();
 Checks image_checks();
 Checks interop_checks();
 Checks arithmetic_checks();
+Checks subgroup_checks();
 Checks stencil_checks();
 
 enum class Outcome { passed, failed, skipped };

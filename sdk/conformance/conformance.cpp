@@ -13,7 +13,7 @@ Checks checks_named(std::string_view part) {
   Checks chosen;
   for (const auto group :
        {device_checks, memory_checks, module_checks, launch_checks, queue_checks, graph_checks,
-        image_checks, interop_checks, arithmetic_checks, stencil_checks})
+        image_checks, interop_checks, arithmetic_checks, subgroup_checks, stencil_checks})
     for (const Check& check : group())
       if (std::string_view(check.name).find(part) != std::string_view::npos)
         chosen.push_back(check);

@@ -11,10 +11,11 @@ inline std::string kernels_for(const std::string& backend) {
     return "void add(void* const* in, const unsigned* id, const unsigned* count) "
            "{ (*(int**)in[0])[id[0]] += *(int*)in[1]; }";
   }
-  return backend == "cuda" ? "extern \"C\" __global__ void add(int* cells, int amount) "
-                             "{ cells[blockIdx.x * blockDim.x + threadIdx.x] += amount; }"
-                           : "kernel void add(global int* cells, int amount) { "
-                             "cells[get_global_id(0)] += amount; }";
+  if (backend == "cuda" || backend == "hip") {
+    return "extern \"C\" __global__ void add(int* cells, int amount) "
+           "{ cells[blockIdx.x * blockDim.x + threadIdx.x] += amount; }";
+  }
+  return "kernel void add(global int* cells, int amount) { cells[get_global_id(0)] += amount; }";
 }
 
 // answer(int* out) stores the macro ANSWER.
@@ -23,8 +24,9 @@ inline std::string answer_kernel_for(const std::string& backend) {
     return "void answer(void* const* out, const unsigned* id, const unsigned* count) "
            "{ **(int**)out[0] = ANSWER; }";
   }
-  return backend == "cuda" ? "extern \"C\" __global__ void answer(int* out) { *out = ANSWER; }"
-                           : "kernel void answer(global int* out) { *out = ANSWER; }";
+  return backend == "cuda" || backend == "hip"
+             ? "extern \"C\" __global__ void answer(int* out) { *out = ANSWER; }"
+             : "kernel void answer(global int* out) { *out = ANSWER; }";
 }
 
 }  // namespace kernport::test

@@ -17,7 +17,8 @@
 
 namespace kernport::test {
 
-inline const std::array<std::string, 4> backend_names = {"cpu", "opencl", "cuda", "level_zero"};
+inline const std::array<std::string, 5> backend_names = {"cpu", "opencl", "cuda", "hip",
+                                                         "level_zero"};
 
 // Skips with the reason if the backend has no device, but fails if the comma-separated list in
 // KERNPORT_REQUIRE_BACKENDS names it. A device is opened once, and stays open until exit.

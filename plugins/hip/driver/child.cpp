@@ -39,9 +39,9 @@ Failure crash(const Installation& installation, const Target& target, const sdk:
       exit.code < 0 ? strsignal(-exit.code) : fmt::format("exit status {}", exit.code);
   return Failure(
       Error{Status::compile_failed,
-            fmt::format("hiprtc crashed ({}) while compiling {}: it does so if it does "
-                        "not know {}, and a newer ROCm than {} may",
-                        end, source.name, target.architecture, installation.compiler.string()),
+            fmt::format("hiprtc crashed ({}) while compiling {}: if {} is too old to know {}, "
+                        "set ROCM_PATH to a newer ROCm",
+                        end, source.name, installation.compiler.string(), target.architecture),
             exit.code, std::move(exit.output)});
 }
 

@@ -1,0 +1,102 @@
+"""The plugin on AMD's real runtimes with no GPU, and what the real hiprtc makes of kernels."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, kernport, llvm, place
+
+WAVE_SIZES = {"gfx90a": 64, "gfx942": 64, "gfx1100": 32}
+WORKLOADS = sorted((ROOT / "tools/bench/workloads").glob("*.kern"))
+EXAMPLES = sorted((ROOT / "examples").glob("*.kern"))
+
+
+@pytest.fixture
+def build(tmp_path):
+    """Compiles a program's text, and gives the code object's path."""
+
+    def compile_text(text, architecture="gfx90a", release=6, *options):
+        source, binary = tmp_path / "program.kern", tmp_path / "program.co"
+        source.write_text(text, encoding="utf-8")
+        target = ("--backend=hip", f"--arch={architecture}")
+        kernport(release, "compile", source, *target, *options, "-o", binary)
+        return binary
+
+    return compile_text
+
+
+def figures(binary, name):
+    """One for each kernel."""
+    found = re.findall(rf"\.{name}: +(\d+)", llvm("readelf", "--notes", binary))
+    assert found
+    return [int(figure) for figure in found]
+
+
+def instructions(binary):
+    return set(re.findall(r"^\s+([sv]_\w+?)(?:_e32|_e64)?\s", llvm("objdump", "-d", binary), re.M))
+
+
+@pytest.mark.parametrize("release", [5, 6])
+def test_with_no_gpu_the_runtime_gives_the_reason(release):
+    if Path("/dev/kfd").exists():
+        pytest.skip("this machine has an AMD GPU")
+    # conda-forge's needs its own C++ library.
+    libraries = str(place(f"KERNPORT_TEST_ROCM_{release}") / "lib")
+    listed = json.loads(kernport(release, "devices", "--json", LD_LIBRARY_PATH=libraries))
+    backends = {backend["name"]: backend for backend in listed["backends"]}
+    assert re.search(rf"libamdhip64.so.{release} finds no GPU .*/dev/kfd", backends["hip"]["problem"])
+    assert backends["cpu"]["devices"]
+
+
+@pytest.mark.parametrize("architecture", WAVE_SIZES)
+@pytest.mark.parametrize("element", ["f32", "f64"])
+@pytest.mark.parametrize("workload", WORKLOADS, ids=lambda path: path.stem)
+def test_workloads_compile_with_no_spills(build, workload, element, architecture):
+    binary = build(workload.read_text(encoding="utf-8").replace("f64", element), architecture)
+    assert set(figures(binary, "wavefront_size")) == {WAVE_SIZES[architecture]}
+    for spilt in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):
+        assert set(figures(binary, spilt)) == {0}, spilt
+
+
+@pytest.mark.parametrize("architecture", WAVE_SIZES)
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_examples_compile(build, example, architecture):
+    binary = build(example.read_text(encoding="utf-8"), architecture)
+    assert set(figures(binary, "wavefront_size")) == {WAVE_SIZES[architecture]}
+
+
+@pytest.mark.parametrize("architecture", ["gfx90a", "gfx1030"])
+def test_rocm_5_compiles_too(build, architecture):
+    binary = build((ROOT / "examples/heat.kern").read_text(encoding="utf-8"), architecture, 5)
+    assert set(figures(binary, "wavefront_size")) == {64 if architecture == "gfx90a" else 32}
+
+
+@pytest.mark.parametrize("release", [5, 6])
+def test_a_crash_on_an_unknown_architecture_is_an_error(release, tmp_path):
+    arguments = (ROOT / "examples/heat.kern", "--backend=hip", "--arch=gfx9999", "-o", tmp_path / "o")
+    assert re.search("hiprtc crashed .* gfx9999", kernport(release, "compile", *arguments, status=1))
+
+
+@pytest.mark.parametrize("release", [5, 6])
+class TestExactArithmetic:
+    @pytest.fixture
+    def code(self, build, release):
+        return lambda value: build(
+            f"field a, b, c : f32[1]; kernel k {{ a = {value} }}", "gfx90a", release
+        )
+
+    def test_a_multiply_and_an_add_stay_apart(self, code):
+        fused = re.compile("v_(pk_)?(fma|mad|mac).*_f32")
+        assert not any(map(fused.match, instructions(code("a * b + c"))))
+        assert any(map(fused.match, instructions(code("fma(a, b, c)"))))
+
+    def test_division_is_corrected(self, code):
+        assert "v_div_fixup_f32" in instructions(code("b / c"))
+
+    def test_the_square_root_is_corrected(self, code):
+        assert instructions(code("sqrt(b)")) & {"v_fma_f32", "v_fma_f64"}
+
+    def test_denormals_are_kept(self, code):
+        listing = llvm("objdump", "--disassemble-all", "--section=.rodata", code("b * c"))
+        assert set(re.findall(r"float_denorm_mode_(?:32|16_64) (\d)", listing)) == {"3"}
