@@ -97,6 +97,8 @@ class TestExactArithmetic:
     def test_the_square_root_is_corrected(self, code):
         assert instructions(code("sqrt(b)")) & {"v_fma_f32", "v_fma_f64"}
 
-    def test_denormals_are_kept(self, code):
-        listing = llvm("objdump", "--disassemble-all", "--section=.rodata", code("b * c"))
-        assert set(re.findall(r"float_denorm_mode_(?:32|16_64) (\d)", listing)) == {"3"}
+    def test_denormals_are_kept(self, code, tmp_path):
+        dump = tmp_path / "descriptors"
+        llvm("objcopy", f"--dump-section=.rodata={dump}", code("b * c"), tmp_path / "copy")
+        # A kernel's descriptor has 64 bytes. In byte 50, two bits each keep those of f32 and f64.
+        assert {byte & 15 for byte in dump.read_bytes()[50::64]} == {15}
