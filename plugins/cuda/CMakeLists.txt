@@ -22,5 +22,5 @@ kernport_add_plugin(cuda
           extensions/kernel_attribute.cpp extensions/link.cpp extensions/managed.cpp
           extensions/native.cpp extensions/occupancy.cpp extensions/peer_copy.cpp
           extensions/persisting_cache.cpp extensions/pinned.cpp extensions/priority.cpp
-          extensions/strided_copy.cpp extensions/template.cpp extensions/timing.cpp
+          extensions/strided_copy.cpp extensions/timing.cpp
   LIBRARIES kernport_cuda_driver)

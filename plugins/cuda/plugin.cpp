@@ -2,11 +2,13 @@
 #include <kernport/sdk/plugin.hpp>
 
 #include "extensions/extensions.hpp"
+#include "shared/cuda_family/template.hpp"
 
 namespace kernport::cuda {
 
 const void* Device::extension(const Device* device, std::string_view name) {
-  const void* table = sdk::find_extension(name, {link_extension(), template_extension()});
+  const void* table =
+      sdk::find_extension(name, {link_extension(), cuda_family::template_extension<Compiler>()});
   if (table != nullptr || device == nullptr) return table;
   return sdk::find_extension(
       name,

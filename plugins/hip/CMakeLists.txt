@@ -18,7 +18,7 @@ function(add_hip_plugin name platform)
     extensions/global.cpp extensions/graph.cpp extensions/host_call.cpp extensions/image.cpp
     extensions/managed.cpp extensions/native.cpp extensions/occupancy.cpp
     extensions/peer_copy.cpp extensions/pinned.cpp extensions/priority.cpp
-    extensions/strided_copy.cpp extensions/template.cpp extensions/timing.cpp)
+    extensions/strided_copy.cpp extensions/timing.cpp)
   list(TRANSFORM sources PREPEND ${here}/)
   kernport_add_plugin(${name} SOURCES ${sources} ${arg_SOURCES})
 

@@ -2,17 +2,20 @@
 #include <kernport/sdk/plugin.hpp>
 
 #include "extensions/extensions.hpp"
+#include "shared/cuda_family/template.hpp"
 
 namespace kernport::hip {
 
 const void* Device::extension(const Device* device, std::string_view name) {
-  if (device == nullptr) return sdk::find_extension(name, {template_extension()});
+  if (device == nullptr)
+    return sdk::find_extension(name, {cuda_family::template_extension<Compiler>()});
   return sdk::find_extension(
-      name, {cooperative_extension(*device), fill_extension(), free_memory_extension(),
-             global_extension(), graph_extension(*device), host_call_extension(*device),
-             image_extension(*device), managed_extension(*device), native_extension(),
-             occupancy_extension(), peer_copy_extension(), pinned_extension(), priority_extension(),
-             strided_copy_extension(), template_extension(), timing_extension()});
+      name,
+      {cooperative_extension(*device), fill_extension(), free_memory_extension(),
+       global_extension(), graph_extension(*device), host_call_extension(*device),
+       image_extension(*device), managed_extension(*device), native_extension(),
+       occupancy_extension(), peer_copy_extension(), pinned_extension(), priority_extension(),
+       strided_copy_extension(), cuda_family::template_extension<Compiler>(), timing_extension()});
 }
 
 constexpr kernport_plugin table =

@@ -62,7 +62,7 @@ def pass_over(backend, reason):
     pytest.skip(f"{backend}: {reason}")
 
 
-@pytest.fixture(params=["cpu", "cuda", "opencl"])
+@pytest.fixture(params=["cpu", "cuda", "hip", "opencl"])
 def plugin(request, installed):
     """The name of each plugin that was built."""
     if request.param not in installed:

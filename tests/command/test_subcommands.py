@@ -103,7 +103,7 @@ def test_emit_needs_no_device(kernport, plugin, heat):
     no_devices = {"OCL_ICD_VENDORS": os.getcwd(), "CUDA_VISIBLE_DEVICES": ""}
     source = kernport("emit", heat, "--backend", plugin, env=no_devices).stdout
     assert "diffuse" in source
-    assert ("__global__" in source) == (plugin == "cuda")
+    assert ("__global__" in source) == (plugin in ("cuda", "hip"))
     assert ("get_group_id" in source) == (plugin == "opencl")
 
 

@@ -7,7 +7,6 @@
 namespace kernport::cuda {
 
 sdk::Extension link_extension();
-sdk::Extension template_extension();
 
 sdk::Extension cooperative_extension(const Device& device);
 sdk::Extension fill_extension(const Device& device);

@@ -14,7 +14,6 @@ sdk::Extension peer_copy_extension();
 sdk::Extension pinned_extension();
 sdk::Extension priority_extension();
 sdk::Extension strided_copy_extension();
-sdk::Extension template_extension();
 sdk::Extension timing_extension();
 
 // These tables are null where the runtime or the GPU lacks something.

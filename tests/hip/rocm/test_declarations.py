@@ -68,7 +68,9 @@ def test_they_agree_with_the_headers(release, tmp_path):
 
     def printed(*options):
         compiler = os.environ.get("CXX", "c++")
-        output_of(compiler, "-std=c++17", *options, tmp_path / "facts.cpp", "-o", tmp_path / "facts")
+        output_of(
+            compiler, "-std=c++17", *options, tmp_path / "facts.cpp", "-o", tmp_path / "facts"
+        )
         return output_of(tmp_path / "facts").splitlines()
 
     theirs = printed(

@@ -45,7 +45,9 @@ def test_with_no_gpu_the_runtime_gives_the_reason(release):
     libraries = str(place(f"KERNPORT_TEST_ROCM_{release}") / "lib")
     listed = json.loads(kernport(release, "devices", "--json", LD_LIBRARY_PATH=libraries))
     backends = {backend["name"]: backend for backend in listed["backends"]}
-    assert re.search(rf"libamdhip64.so.{release} finds no GPU .*/dev/kfd", backends["hip"]["problem"])
+    assert re.search(
+        rf"libamdhip64.so.{release} finds no GPU .*/dev/kfd", backends["hip"]["problem"]
+    )
     assert backends["cpu"]["devices"]
 
 
@@ -74,8 +76,16 @@ def test_rocm_5_compiles_too(build, architecture):
 
 @pytest.mark.parametrize("release", [5, 6])
 def test_a_crash_on_an_unknown_architecture_is_an_error(release, tmp_path):
-    arguments = (ROOT / "examples/heat.kern", "--backend=hip", "--arch=gfx9999", "-o", tmp_path / "o")
-    assert re.search("hiprtc crashed .* gfx9999", kernport(release, "compile", *arguments, status=1))
+    arguments = (
+        ROOT / "examples/heat.kern",
+        "--backend=hip",
+        "--arch=gfx9999",
+        "-o",
+        tmp_path / "o",
+    )
+    assert re.search(
+        "hiprtc crashed .* gfx9999", kernport(release, "compile", *arguments, status=1)
+    )
 
 
 @pytest.mark.parametrize("release", [5, 6])

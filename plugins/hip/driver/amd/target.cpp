@@ -8,8 +8,8 @@ namespace {
 
 constexpr const char* default_architecture = "gfx90a";
 
-// hiprtc's defaults are the exact ones but for contraction, and in ROCm 5 the square root of an
-// f32. That of an f64, rounded again, is correctly rounded.
+// hiprtc's defaults are the exact ones but for contraction and, in older releases, the square root
+// of an f32. That of an f64, rounded again, is correctly rounded.
 constexpr const char* exact_helpers = R"(template <class T, int N>
 __device__ inline void kp_stream(T* to, kp_vector<T, N> vector) {
   typedef T Native __attribute__((vector_size(sizeof vector)));
