@@ -2,7 +2,6 @@
 include(CMakePackageConfigHelpers)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/kernport)
-set(plugin_directory ${CMAKE_INSTALL_LIBDIR}/kernport/plugins)
 
 set_target_properties(kernport PROPERTIES EXPORT_NAME core)
 set_target_properties(kernport_headers PROPERTIES EXPORT_NAME headers)

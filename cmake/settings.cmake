@@ -26,10 +26,32 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The build tree has the layout of an installed one, and can be moved as a whole.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(KERNPORT_PLUGIN_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kernport/plugins)
+if(WIN32)
+  # A DLL lies beside its programs.
+  set(KERNPORT_PLUGIN_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/kernport/plugins)
+  set(plugin_directory ${CMAKE_INSTALL_BINDIR}/kernport/plugins)
+else()
+  set(KERNPORT_PLUGIN_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kernport/plugins)
+  set(plugin_directory ${CMAKE_INSTALL_LIBDIR}/kernport/plugins)
+endif()
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-if(NOT MSVC)
+# For code whose speed does not matter. With nothing inlined, MinGW takes minutes to link.
+set(quick_to_build $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:$<IF:$<BOOL:${MINGW}>,-Og,-O0>>)
+
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
+if(MINGW)
+  # A program from any compiler can then use the DLLs, with none of this one's beside them.
+  add_link_options(-static)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>)
+endif()
+if(MSVC)
+  # 5030 is for attributes of other compilers, which standard C++ has it ignore.
+  add_compile_options(/utf-8 /bigobj /fp:precise /Zc:preprocessor /wd5030)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                       -ffp-contract=off $<$<BOOL:${KERNPORT_WERROR}>:-Werror>)
 endif()

@@ -13,7 +13,7 @@ function(kernport_add_test name)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # Optimising GoogleTest's macros takes far longer than it saves.
-  target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+  target_compile_options(${name} PRIVATE ${quick_to_build})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT KERNPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
@@ -48,7 +48,12 @@ function(kernport_add_pytest name)
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
 endfunction()
 
-foreach(suite support language codegen runtime plugins grid kernels api command conformance resilience
-              hip level_zero sdk abi)
+set(suites support language codegen runtime grid kernels api)
+if(WIN32)
+  list(APPEND suites windows)
+else()
+  list(APPEND suites plugins command conformance resilience hip level_zero sdk abi)
+endif()
+foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
 endforeach()

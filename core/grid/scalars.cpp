@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "support/fail.hpp"
 
@@ -11,37 +12,57 @@ namespace {
 
 using codegen::Type;
 
-// It holds every double and every 64-bit integer exactly, wherever it is wider than a double.
-using Exact = long double;
+// A scalar of an integer type, or a whole number that one of them could hold.
+struct Integer {
+  bool negative;
+  std::uint64_t magnitude;
+};
 
-Exact exact_value(const kernport_scalar& scalar) {
+std::optional<Integer> integer_in(const kernport_scalar& scalar) {
   const auto type = static_cast<Type>(scalar.type);
-  if (is_float(type)) return scalar.as.real;
-  return is_signed(type) ? static_cast<Exact>(scalar.as.integer)
-                         : static_cast<Exact>(scalar.as.natural);
+  if (!is_float(type)) {
+    if (!is_signed(type)) return Integer{false, scalar.as.natural};
+    const auto bits = static_cast<std::uint64_t>(scalar.as.integer);
+    return scalar.as.integer < 0 ? Integer{true, 0 - bits} : Integer{false, bits};
+  }
+  const double size = std::abs(scalar.as.real);
+  if (size != std::trunc(size) || size >= 0x1p64) return std::nullopt;
+  return Integer{scalar.as.real < 0, static_cast<std::uint64_t>(size)};
 }
 
-Exact round_to_digits(Exact value, int digits, int least_exponent) {
+// A double that rounds to `type` as the scalar itself would. Bits that a double cannot hold leave
+// a trace in a higher one, so that a narrower type meets no false tie.
+double real_for(Type type, const kernport_scalar& scalar) {
+  if (is_float(static_cast<Type>(scalar.type))) return scalar.as.real;
+  auto [negative, magnitude] = *integer_in(scalar);
+  constexpr std::uint64_t trace = 1 << 11;
+  if (type != Type::f64 && magnitude >> 53 != 0 && magnitude % trace != 0)
+    magnitude = (magnitude - magnitude % trace) | trace;
+  return negative ? -static_cast<double>(magnitude) : static_cast<double>(magnitude);
+}
+
+double round_to_digits(double value, int digits, int least_exponent) {
   int exponent = 0;
   std::frexp(value, &exponent);
   const int last_place = std::max(exponent, least_exponent) - digits;
   return std::ldexp(std::nearbyint(std::ldexp(value, -last_place)), last_place);
 }
 
-std::uint64_t float_bits(Type type, Exact value) {
-  if (type == Type::f64) return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+std::uint64_t float_bits(Type type, double value) {
+  if (type == Type::f64) return std::bit_cast<std::uint64_t>(value);
   if (type == Type::bf16) value = round_to_digits(value, 8, -125);
   if (type == Type::f16) {
     value = round_to_digits(value, 11, -13);
-    if (std::abs(value) > 65504) value *= std::numeric_limits<Exact>::infinity();
+    if (std::abs(value) > 65504) value *= std::numeric_limits<double>::infinity();
   }
   return std::bit_cast<std::uint32_t>(static_cast<float>(value));
 }
 
-bool holds(Type type, Exact value) {
+bool holds(Type type, Integer value) {
   const int value_bits = type == Type::boolean ? 1 : bits_of(type) - (is_signed(type) ? 1 : 0);
-  const Exact limit = std::ldexp(Exact{1}, value_bits);
-  return value == std::trunc(value) && value < limit && value >= (is_signed(type) ? -limit : 0);
+  const std::uint64_t largest = UINT64_MAX >> (64 - value_bits);
+  if (value.negative) return is_signed(type) && value.magnitude - 1 <= largest;
+  return value.magnitude <= largest;
 }
 
 std::string text_of(const kernport_scalar& scalar) {
@@ -58,12 +79,10 @@ Result<> Scalars::set(int parameter, const kernport_scalar& value) {
   if (kernport_type_name(value.type) == nullptr) return refuse("{} is not a type", value.type);
   codegen::Parameter& target = parameters_[parameter];
   const Type type = target.type.value_or(Type::f64);
-  const Exact exact = exact_value(value);
   if (is_float(type)) {
-    target.bits = float_bits(type, exact);
-  } else if (holds(type, exact)) {
-    target.bits = exact < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(exact))
-                            : static_cast<std::uint64_t>(exact);
+    target.bits = float_bits(type, real_for(type, value));
+  } else if (const auto whole = integer_in(value); whole && holds(type, *whole)) {
+    target.bits = whole->negative ? 0 - whole->magnitude : whole->magnitude;
   } else {
     return refuse("parameter '{}' is {}, which cannot hold {}", target.name, name_of(type),
                   text_of(value));
@@ -95,6 +114,6 @@ kernport_scalar scalar_from_bits(Type type, std::uint64_t bits) {
   return scalar;
 }
 
-double to_double(const kernport_scalar& scalar) { return static_cast<double>(exact_value(scalar)); }
+double to_double(const kernport_scalar& scalar) { return real_for(Type::f64, scalar); }
 
 }  // namespace kernport::grid

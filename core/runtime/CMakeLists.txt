@@ -1,4 +1,5 @@
-set(KERNPORT_SYSTEM_PLUGIN_DIR ${CMAKE_INSTALL_FULL_LIBDIR}/kernport/plugins
+cmake_path(APPEND CMAKE_INSTALL_PREFIX ${plugin_directory} OUTPUT_VARIABLE installed_plugins)
+set(KERNPORT_SYSTEM_PLUGIN_DIR ${installed_plugins}
     CACHE PATH "Where vendors install plugins. It is searched last.")
 
 kernport_add_part(kernport_runtime

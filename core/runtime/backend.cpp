@@ -38,7 +38,7 @@ Result<const kernport_plugin*> Backend::plugin() {
   std::call_once(loaded_, [&] {
     if (!plugin_) return;
     log(LogLevel::debug, "loading '{}'", path_);
-    plugin_ = load_plugin_table(path_);
+    plugin_ = load_plugin_table(platform::path_from(path_));
   });
   if (!plugin_) return unavailable(plugin_.error());
   return &*plugin_;

@@ -6,10 +6,13 @@
 namespace kernport::cpu {
 
 const void* Device::extension(const Device* /*device*/, std::string_view name) {
+#ifndef _WIN32  // A DLL does not record the sizes of its variables.
+  if (const void* found = sdk::find_extension(name, {global_extension()})) return found;
+#endif
   return sdk::find_extension(
       name, {borrow_extension(), cooperative_extension(), fill_extension(), free_memory_extension(),
-             global_extension(), host_call_extension(), link_extension(), managed_extension(),
-             native_extension(), occupancy_extension(), pinned_extension(), priority_extension(),
+             host_call_extension(), link_extension(), managed_extension(), native_extension(),
+             occupancy_extension(), pinned_extension(), priority_extension(),
              strided_copy_extension(), timing_extension()});
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <kernport/sdk/boundary.hpp>
+#include <kernport/sdk/files.hpp>
 
 #include "backend.hpp"
 #include "dialect.hpp"
@@ -56,7 +57,7 @@ Result<sdk::Compiled> Compiler::compile(sdk::Source source,
   add_default(source.options, standard, {"-std"});
   KERNPORT_LET(found, toolkit());
   sdk::log(KERNPORT_LOG_DEBUG,
-           fmt::format("compiling for {} with {}", architecture_, found.nvrtc.string()));
+           fmt::format("compiling for {} with {}", architecture_, sdk::text_of(found.nvrtc)));
   return run_nvrtc(found, architecture_, source, expressions);
 }
 

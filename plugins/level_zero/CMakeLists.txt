@@ -1,3 +1,8 @@
+if(WIN32)
+  message(STATUS "kernport: no level_zero plugin, which is for Linux only")
+  return()
+endif()
+
 # Only the header is needed: the loader and the compilers are found at run time.
 find_path(KERNPORT_LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h)
 if(NOT KERNPORT_LEVEL_ZERO_INCLUDE_DIR)

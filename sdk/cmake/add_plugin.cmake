@@ -1,6 +1,6 @@
 # kernport_add_plugin(NAME SOURCES file... [LIBRARIES target...])
 #
-# Makes the target kernport_plugin_NAME: the file kernport-NAME.so, in
+# Makes the target kernport_plugin_NAME: the file kernport-NAME.so or .dll, in
 # KERNPORT_PLUGIN_OUTPUT_DIRECTORY, which exports its entry and nothing else. A plugin with C++
 # sources gets the SDK's helpers; one in C gets the headers alone.
 function(kernport_add_plugin name)

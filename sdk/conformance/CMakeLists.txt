@@ -9,4 +9,4 @@ target_include_directories(kernport_conformance PUBLIC ..)
 target_link_libraries(kernport_conformance PUBLIC kernport::core
                       PRIVATE kernport_fmt nlohmann_json::nlohmann_json Threads::Threads)
 # Its time goes to the device and its compiler, so optimising takes longer than it saves.
-target_compile_options(kernport_conformance PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+target_compile_options(kernport_conformance PRIVATE ${quick_to_build})

@@ -30,8 +30,11 @@ void add_queues(kernport_plugin* table);
 /* plugin.c */
 
 /* Tells core why a call fails. Return what these return. */
-__attribute__((format(printf, 2, 3))) kernport_status fail(kernport_status status,
-                                                           const char* format, ...);
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+kernport_status
+fail(kernport_status status, const char* format, ...);
 kernport_status fail_for_memory(void);
 
 /* Copies as much of a struct that begins with struct_size as both sides know. */

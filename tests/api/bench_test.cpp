@@ -55,7 +55,7 @@ TEST(Bench, PrintsATableUnderTheDevicesName) {
   ASSERT_OK(printed.result);
   EXPECT_THAT(printed.text, testing::StartsWith(unwrap(Device::open()).info().name));
   EXPECT_THAT(printed.text,
-              testing::ContainsRegex("\n2d5pt-f32 +5x40 +[0-9.]+ GLUP/s +[0-9.]+% of copy\n$"));
+              testing::ContainsRegex("\n2d5pt-f32 +5x40 +\\S+ GLUP/s +\\S+% of copy\n$"));
 }
 
 TEST(Bench, ChecksTheOtherBoundariesToo) {

@@ -1,6 +1,6 @@
 add_library(kernport_test_harness STATIC harness.cpp table.cpp trial.cpp)
 target_link_libraries(kernport_test_harness PUBLIC kernport_test_support kernport_test_reference)
-target_compile_options(kernport_test_harness PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+target_compile_options(kernport_test_harness PRIVATE ${quick_to_build})
 
 # Three programs of about equal length, for CTest to run side by side.
 kernport_add_test(kernels_random_test SOURCES random_test.cpp LIBRARIES kernport_test_harness)

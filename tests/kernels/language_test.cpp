@@ -174,6 +174,14 @@ TEST_P(Language, ParametersTakeTheirTypeFromUseOrDeclaration) {
   EXPECT_TRUE(holds(sim, "whole", {0x1p62L + 1}));
 }
 
+TEST_P(Language, AWideIntegerIsRoundedOnceToAFloatParameter) {
+  const Simulation sim = load("field out : f32[1]; param p : f32 = 0; kernel k { out = p }", {1});
+  // Rounded to a double first, it would fall on a tie, and then go down.
+  ASSERT_OK(sim.set("p", (std::int64_t{1} << 62) + (std::int64_t{1} << 38) + 1));
+  ASSERT_OK(sim.run(1));
+  EXPECT_TRUE(holds(sim, "out", {0x1p62 + 0x1p39}));
+}
+
 TEST_P(Language, LaterStatementsSeeWhatWasStored) {
   const Simulation sim = load(R"(
       field byte : u8[1]

@@ -325,7 +325,8 @@ void expect_c_functions(Type type) {
     for (int near = edge - 7; near <= edge; ++near)
       exponents.insert(exponents.end(), {1.0L * near, -1.0L * near});
   expect_on_pairs("ldexp(a, b)", type, values, Type::i64, exponents, [&](Exact a, Exact b) {
-    return number_of(type, std::scalbln(static_cast<Float>(a), static_cast<long>(b)));
+    const auto exponent = static_cast<int>(std::clamp<Exact>(b, INT32_MIN, INT32_MAX));
+    return number_of(type, std::scalbn(static_cast<Float>(a), exponent));
   });
 
   const auto expect = [&](std::string_view expression, auto function) {

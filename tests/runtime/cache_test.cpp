@@ -13,7 +13,8 @@ using testing::ElementsAre;
 class Cache : public OnMock {
  protected:
   ~Cache() override {
-    for (const char* name : {"KERNPORT_CACHE_LIMIT", "KERNPORT_COMPILE", "CPATH"}) unsetenv(name);
+    for (const char* name : {"KERNPORT_CACHE_LIMIT", "KERNPORT_COMPILE", "CPATH"})
+      set_variable(name, "");
     EXPECT_OK(clear_cache());
   }
 
@@ -74,14 +75,15 @@ TEST_F(Cache, NeverHoldsSourceThatMayReadFiles) {
     EXPECT_FALSE(is_cached({number + line})) << line;
     EXPECT_FALSE(is_cached({.text = number, .headers = {{"a.h", line}}})) << line;
   }
-  for (const std::string& option : std::vector<std::string>{
-           "-I.", "-isystem", "-include", "--include-path=.", "@flags", mock_file()})
+  for (const std::string& option :
+       std::vector<std::string>{"-I.", "-isystem", "-include", "--include-path=.", "@flags",
+                                platform::text_of(mock_file())})
     EXPECT_FALSE(is_cached({"1\n#include <w.h>", {option}})) << option;
 }
 
 TEST_F(Cache, DoesNotTakeAHeaderOnCpathForTheCompilersOwn) {
   write_file(cache.path() / "w.h", "");
-  setenv("CPATH", cache.path().c_str(), 1);
+  set_variable("CPATH", cache.path());
   EXPECT_FALSE(is_cached({"1\n#include <w.h>"}));
   EXPECT_TRUE(is_cached({"1\n#include <stdint.h>"}));
 }
@@ -100,6 +102,7 @@ TEST_F(Cache, ReplacesADamagedEntry) {
 }
 
 TEST_F(Cache, ReplacesAnEntryThatOthersMayWrite) {
+  if (platform::on_windows) GTEST_SKIP() << "fs::permissions cannot let others write on Windows";
   ASSERT_TRUE(misses("1"));
   fs::permissions(entries_in(cache.path()).at(0), fs::perms::all);
   EXPECT_TRUE(misses("1"));
@@ -138,16 +141,16 @@ TEST_F(Cache, ListsItsEntriesFromTheLastUsed) {
 }
 
 TEST_F(Cache, DropsWhatWasUsedLongestAgoAtItsLimit) {
-  setenv("KERNPORT_CACHE_LIMIT", "350KB", 1);
+  set_variable("KERNPORT_CACHE_LIMIT", "350KB");
   for (const char* name : {"a", "b", "c", "a", "d"}) misses_named(name);
   EXPECT_THAT(names(), ElementsAre("d", "a", "c"));
-  setenv("KERNPORT_CACHE_LIMIT", "101KB", 1);
+  set_variable("KERNPORT_CACHE_LIMIT", "101KB");
   misses_named("e");
   EXPECT_THAT(names(), ElementsAre("e"));
 }
 
 TEST_F(Cache, KeepsItsLimitWhenItsLedgerIsLostOrDamaged) {
-  setenv("KERNPORT_CACHE_LIMIT", "250KB", 1);
+  set_variable("KERNPORT_CACHE_LIMIT", "250KB");
   const fs::path ledger = cache.path() / ".kernport-ledger";
   for (const char* name : {"a", "b"}) misses_named(name);
   ASSERT_TRUE(fs::remove(ledger));
@@ -159,7 +162,7 @@ TEST_F(Cache, KeepsItsLimitWhenItsLedgerIsLostOrDamaged) {
 }
 
 TEST_F(Cache, HoldsInMemoryWhatIsLargerThanItsLimit) {
-  setenv("KERNPORT_CACHE_LIMIT", "0", 1);
+  set_variable("KERNPORT_CACHE_LIMIT", "0");
   EXPECT_TRUE(is_cached({"1"}));
   EXPECT_THAT(names(), testing::IsEmpty());
   ASSERT_OK(clear_cache());
@@ -167,7 +170,7 @@ TEST_F(Cache, HoldsInMemoryWhatIsLargerThanItsLimit) {
 }
 
 TEST_F(Cache, NamesALimitThatIsNoSize) {
-  setenv("KERNPORT_CACHE_LIMIT", "plenty", 1);
+  set_variable("KERNPORT_CACHE_LIMIT", "plenty");
   EXPECT_TRUE(failed_with(cache_info(), Status::bad_input, {"KERNPORT_CACHE_LIMIT", "'plenty'"}));
 }
 
@@ -186,13 +189,13 @@ TEST_F(Cache, StillServesWithCompilingSwitchedOff) {
   const Device device = open("large");
   const Binary binary = unwrap(unwrap(device.compiler()).compile({"1"}));
   for (const char* off : {"0", "OFF"}) {
-    setenv("KERNPORT_COMPILE", off, 1);
+    set_variable("KERNPORT_COMPILE", off);
     EXPECT_OK(device.compile("1"));
     EXPECT_OK(device.load(binary));
     EXPECT_TRUE(failed_with(device.compile("2", {}, "two.c"), Status::unsupported,
                             {"two.c", "switched off", "not in the cache"}));
   }
-  setenv("KERNPORT_COMPILE", "maybe", 1);
+  set_variable("KERNPORT_COMPILE", "maybe");
   EXPECT_TRUE(failed_with(device.compile("2"), Status::bad_input, {"KERNPORT_COMPILE", "'maybe'"}));
   EXPECT_EQ(driver.compiles, 1);
 }

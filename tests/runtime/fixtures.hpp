@@ -1,18 +1,19 @@
-// Two ways to test the runtime: in this process on the mock plugin, or in a process of its own.
+// Tests the runtime in this process, on the mock plugin.
 #pragma once
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <kernport/runtime.hpp>
 #include <kernport/sdk/process.hpp>
 #include <sstream>
 
+#include "platform/library.hpp"
 #include "runtime/mock/controls.hpp"
 #include "support/results.hpp"
 #include "support/temporary_directory.hpp"
+#include "support/variables.hpp"
 
 namespace kernport::test {
 
@@ -23,10 +24,10 @@ using testing::Not;
 
 // What the build has put beside the test program.
 inline fs::path built(const fs::path& name) {
-  return fs::read_symlink("/proc/self/exe").parent_path() / name;
+  return platform::own_location().parent_path() / name;
 }
 
-inline fs::path mock_file() { return built("mock/kernport-mock.so"); }
+inline fs::path mock_file() { return built("mock/kernport-mock") += platform::library_suffix; }
 
 inline std::string read_file(const fs::path& path) {
   std::ostringstream text;
@@ -55,8 +56,8 @@ class OnMock : public testing::Test {
   OnMock() {
     std::destroy_at(&driver);
     std::construct_at(&driver);
-    setenv("KERNPORT_CACHE_DIR", cache.path().c_str(), 1);
-    unsetenv("KERNPORT_DEVICE");
+    set_variable("KERNPORT_CACHE_DIR", cache.path());
+    set_variable("KERNPORT_DEVICE", "");
   }
   ~OnMock() override { EXPECT_EQ(driver.handles, 0); }
 
@@ -84,60 +85,10 @@ class OnMock : public testing::Test {
 
  private:
   static mock::Controls& load_mock() {
-    setenv("KERNPORT_PLUGIN_PATH", mock_file().parent_path().c_str(), 1);
+    set_variable("KERNPORT_PLUGIN_PATH", mock_file().parent_path());
     unwrap(Compiler::open("mock"));
     return mock::controls_of(mock_file());
   }
-};
-
-// A copy of libkernport in an awkwardly named place, with no plugins but those a test puts there.
-class Installed : public testing::Test {
- protected:
-  Installed() {
-    fs::create_directories(plugins);
-    fs::copy_file(library(), root / "libkernport.so.1");
-  }
-
-  static fs::path library() {
-    Dl_info info{};
-    dladdr(kernport_version(), &info);
-    return info.dli_fname;
-  }
-
-  // The name decides how the copy behaves: see mock/plugin.cpp.
-  static fs::path put_mock(const fs::path& directory, const std::string& name) {
-    fs::create_directories(directory);
-    fs::path path = directory / ("kernport-" + name + ".so");
-    fs::copy_file(mock_file(), path);
-    return path;
-  }
-
-  // Runs a command of probe.cpp in `root`. Each setting is NAME=VALUE.
-  sdk::Exit probe(const std::string& command, const std::vector<std::string>& settings = {}) const {
-    std::vector<std::string> words = {"/usr/bin/env",
-                                      "--chdir=" + root.string(),
-                                      "LD_LIBRARY_PATH=.",
-                                      "KERNPORT_PLUGIN_PATH=",
-                                      "KERNPORT_BACKEND=",
-                                      "KERNPORT_DEVICE=",
-                                      "KERNPORT_LOG=",
-                                      "XDG_CACHE_HOME=",
-                                      "KERNPORT_CACHE_DIR=" + cache.string(),
-                                      "MOCK_FILE=" + (plugins / "kernport-mock.so").string()};
-    words.insert(words.end(), settings.begin(), settings.end());
-    words.insert(words.end(), {built("runtime_probe"), command});
-    return unwrap(sdk::run_process(words));
-  }
-
-  std::string output(const std::string& command,
-                     const std::vector<std::string>& settings = {}) const {
-    return probe(command, settings).output;
-  }
-
-  TemporaryDirectory temporary;
-  const fs::path root = fs::canonical(temporary.path()) / "it's \"a\" $(path) ρ";
-  const fs::path plugins = root / "kernport" / "plugins";
-  const fs::path cache = root / "cache";
 };
 
 }  // namespace kernport::test

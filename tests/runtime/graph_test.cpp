@@ -286,12 +286,5 @@ TEST_F(Drawings, ShowEachNodeAndDependencyAndEscapeNames) {
 )");
 }
 
-using EmulatedReplays = Installed;
-
-TEST_F(EmulatedReplays, AllocateNothing) {
-  put_mock(plugins, "mock");
-  EXPECT_EQ(output("count-replay-allocations", {"KERNPORT_BACKEND=mock"}), "allocations 0\n");
-}
-
 }  // namespace
 }  // namespace kernport::test

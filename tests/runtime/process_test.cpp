@@ -4,7 +4,7 @@
 #include <future>
 #include <regex>
 
-#include "runtime/fixtures.hpp"
+#include "runtime/installed.hpp"
 
 namespace kernport::test {
 namespace {
@@ -221,6 +221,13 @@ TEST_F(Process, LogsAsMuchAsItIsAskedTo) {
   EXPECT_THAT(output("open", {"KERNPORT_LOG=INFO"}),
               AllOf(HasSubstr("kernport: info: opened Mock Large"), Not(HasSubstr("debug"))));
   EXPECT_THAT(output("open", {"KERNPORT_LOG=debug"}), HasSubstr("kernport: debug: loading"));
+}
+
+using EmulatedReplays = Installed;
+
+TEST_F(EmulatedReplays, AllocateNothing) {
+  put_mock(plugins, "mock");
+  EXPECT_EQ(output("count-replay-allocations", {"KERNPORT_BACKEND=mock"}), "allocations 0\n");
 }
 
 class Library : public Installed {

@@ -1,7 +1,9 @@
 // Core's support code, which has no public face: whole files, guards and byte counts.
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <future>
@@ -47,6 +49,21 @@ TEST_F(WholeFiles, LeaveNoTraceWhenDropped) {
   expect_untouched();
 }
 
+TEST_F(WholeFiles, NameThePathThatCannotBeWritten) {
+  EXPECT_TRUE(failed_with(write(directory / "no/file", ""), Status::io_failed, {"no/file'"}));
+  EXPECT_TRUE(failed_with(write(directory.path(), ""), Status::io_failed, {"Is a directory"}));
+  expect_untouched();
+}
+
+TEST_F(WholeFiles, DoNotReplaceAReadOnlyFile) {
+  fs::permissions(old, fs::perms::owner_read);
+  if (std::ofstream(old, std::ios::app)) GTEST_SKIP() << "this user may write any file";
+  EXPECT_TRUE(failed_with(write(old, "new"), Status::io_failed, {"Permission denied"}));
+  expect_untouched();
+}
+
+#ifndef _WIN32
+
 TEST_F(WholeFiles, CannotBeCommittedAfterAFailedWrite) {
   WholeFile file = unwrap(WholeFile::create(old));
   rlimit usual{};
@@ -60,19 +77,6 @@ TEST_F(WholeFiles, CannotBeCommittedAfterAFailedWrite) {
 
   EXPECT_TRUE(failed_with(written, Status::io_failed, {old.string(), "too large"}));
   EXPECT_FALSE(file.commit());
-  expect_untouched();
-}
-
-TEST_F(WholeFiles, NameThePathThatCannotBeWritten) {
-  EXPECT_TRUE(failed_with(write(directory / "no/file", ""), Status::io_failed, {"no/file'"}));
-  EXPECT_TRUE(failed_with(write(directory.path(), ""), Status::io_failed, {"Is a directory"}));
-  expect_untouched();
-}
-
-TEST_F(WholeFiles, DoNotReplaceAReadOnlyFile) {
-  if (geteuid() == 0) GTEST_SKIP() << "root may write any file";
-  fs::permissions(old, fs::perms::owner_read);
-  EXPECT_TRUE(failed_with(write(old, "new"), Status::io_failed, {"Permission denied"}));
   expect_untouched();
 }
 
@@ -102,6 +106,8 @@ TEST_F(WholeFiles, WriteIntoAPipe) {
   EXPECT_EQ(received.get(), "new");
   EXPECT_TRUE(fs::is_fifo(pipe));
 }
+
+#endif
 
 TEST(Guard, TurnsExceptionsIntoStatuses) {
   EXPECT_EQ(guard([]() -> Result<> { throw std::bad_alloc(); }), KERNPORT_OUT_OF_MEMORY);

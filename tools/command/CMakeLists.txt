@@ -8,7 +8,7 @@ target_link_libraries(kernport_command PRIVATE
 
 # Optimising the parsing of a few flags takes far longer than it saves.
 set_source_files_properties(main.cpp devices.cpp cache.cpp PROPERTIES
-                            COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+                            COMPILE_OPTIONS ${quick_to_build})
 
 # The command is of no use without the plugins, though it links none.
 file(GLOB plugins RELATIVE ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/plugins/*)

@@ -78,17 +78,18 @@ show_progress() {
   if [[ $started && -t 2 ]]; then printf '\r\e[K' >&2; fi
 }
 
-# build DIRECTORY TARGET [CMAKE_OPTION...]
+# build DIRECTORY 'TARGET...' [CMAKE_OPTION...]
 build() {
-  local directory=$1 target=$2 log=$1/build.log
+  local directory=$1 targets log=$1/build.log
+  read -ra targets <<<"$2"
   shift 2
   mkdir -p -- "$directory"
   # The lock keeps two scripts that start at once from building over each other.
   {
     flock 9
     { configure "$directory" "$@" &&
-      cmake --build "$directory" --parallel "$cores" --target "$target"; } </dev/null 2>&1 9>&- |
-      tee "$log" | show_progress && return
+      cmake --build "$directory" --parallel "$cores" --target "${targets[@]}"; } \
+      </dev/null 2>&1 9>&- | tee "$log" | show_progress && return
     grep -v '^\[[0-9]*/[0-9]*\] ' "$log" | tail -n 100 >&2
     stop "the build failed; all of its output is in $log"
   } 9>"$directory/.lock"

@@ -1,7 +1,7 @@
 // A shared library, loaded from memory.
 #pragma once
 
-#include <kernport/sdk/library.hpp>
+#include <kernport/sdk/types.hpp>
 
 namespace kernport::cpu {
 
@@ -17,12 +17,14 @@ class Code {
 
   // These find only what the library itself defines.
   [[nodiscard]] void* function(const char* name) const;
-  [[nodiscard]] Variable variable(const char* name) const;
+  [[nodiscard]] Variable variable(const char* name) const;  // not on Windows
 
  private:
-  sdk::Library library_;
-  std::string path_;
-  std::pair<std::uint64_t, std::uint64_t> writable_range_;
+  struct Loaded;
+
+  explicit Code(std::shared_ptr<const Loaded> loaded) : loaded_(std::move(loaded)) {}
+
+  std::shared_ptr<const Loaded> loaded_;
 };
 
 }  // namespace kernport::cpu

@@ -5,78 +5,48 @@
 #include <array>
 #include <cstdint>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#include <cpuid.h>
-#endif
+#include "x86.hpp"
 
 namespace kernport::cpu {
 namespace {
 
-enum Register : std::uint8_t { eax, ebx, ecx, edx };
+using enum x86::Register;
 
 // Compilers define __NAME__ where they may use it, and CPUID has a bit for it.
 struct InstructionSet {
   std::string_view name;
   unsigned leaf, subleaf;
-  Register word;
-  unsigned mask;
+  x86::Register word;
+  unsigned bit;
 };
 
-#if defined(__x86_64__) && defined(__GNUC__)
-
-constexpr unsigned extended = 0x80000001;
+constexpr unsigned extended = x86::extended + 1;
 constexpr auto instruction_sets = std::to_array<InstructionSet>({
-    {"SSE3", 1, 0, ecx, bit_SSE3},
-    {"SSSE3", 1, 0, ecx, bit_SSSE3},
-    {"SSE4_1", 1, 0, ecx, bit_SSE4_1},
-    {"SSE4_2", 1, 0, ecx, bit_SSE4_2},
-    {"POPCNT", 1, 0, ecx, bit_POPCNT},
-    {"MOVBE", 1, 0, ecx, bit_MOVBE},
-    {"AVX", 1, 0, ecx, bit_AVX},
-    {"F16C", 1, 0, ecx, bit_F16C},
-    {"FMA", 1, 0, ecx, bit_FMA},
-    {"BMI", 7, 0, ebx, bit_BMI},
-    {"BMI2", 7, 0, ebx, bit_BMI2},
-    {"AVX2", 7, 0, ebx, bit_AVX2},
-    {"GFNI", 7, 0, ecx, bit_GFNI},
-    {"AVXVNNI", 7, 1, eax, bit_AVXVNNI},
-    {"AVX512F", 7, 0, ebx, bit_AVX512F},
-    {"AVX512BW", 7, 0, ebx, bit_AVX512BW},
-    {"AVX512CD", 7, 0, ebx, bit_AVX512CD},
-    {"AVX512DQ", 7, 0, ebx, bit_AVX512DQ},
-    {"AVX512VL", 7, 0, ebx, bit_AVX512VL},
-    {"AVX512ER", 7, 0, ebx, 1U << 27},  // newer compilers no longer name it
-    {"AVX512IFMA", 7, 0, ebx, bit_AVX512IFMA},
-    {"AVX512VBMI", 7, 0, ecx, bit_AVX512VBMI},
-    {"AVX512VBMI2", 7, 0, ecx, bit_AVX512VBMI2},
-    {"AVX512VNNI", 7, 0, ecx, bit_AVX512VNNI},
-    {"AVX512BITALG", 7, 0, ecx, bit_AVX512BITALG},
-    {"AVX512VPOPCNTDQ", 7, 0, ecx, bit_AVX512VPOPCNTDQ},
-    {"AVX512BF16", 7, 1, eax, bit_AVX512BF16},
-    {"AVX512FP16", 7, 0, edx, bit_AVX512FP16},
-    {"LZCNT", extended, 0, ecx, bit_LZCNT},
-    {"SSE4A", extended, 0, ecx, bit_SSE4a},
-    {"FMA4", extended, 0, ecx, bit_FMA4},
-    {"XOP", extended, 0, ecx, bit_XOP},
-    {"TBM", extended, 0, ecx, bit_TBM},
+    {"SSE3", 1, 0, ecx, 0},          {"SSSE3", 1, 0, ecx, 9},
+    {"SSE4_1", 1, 0, ecx, 19},       {"SSE4_2", 1, 0, ecx, 20},
+    {"POPCNT", 1, 0, ecx, 23},       {"MOVBE", 1, 0, ecx, 22},
+    {"AVX", 1, 0, ecx, 28},          {"F16C", 1, 0, ecx, 29},
+    {"FMA", 1, 0, ecx, 12},          {"BMI", 7, 0, ebx, 3},
+    {"BMI2", 7, 0, ebx, 8},          {"AVX2", 7, 0, ebx, 5},
+    {"GFNI", 7, 0, ecx, 8},          {"AVXVNNI", 7, 1, eax, 4},
+    {"AVX512F", 7, 0, ebx, 16},      {"AVX512BW", 7, 0, ebx, 30},
+    {"AVX512CD", 7, 0, ebx, 28},     {"AVX512DQ", 7, 0, ebx, 17},
+    {"AVX512VL", 7, 0, ebx, 31},     {"AVX512ER", 7, 0, ebx, 27},
+    {"AVX512IFMA", 7, 0, ebx, 21},   {"AVX512VBMI", 7, 0, ecx, 1},
+    {"AVX512VBMI2", 7, 0, ecx, 6},   {"AVX512VNNI", 7, 0, ecx, 11},
+    {"AVX512BITALG", 7, 0, ecx, 12}, {"AVX512VPOPCNTDQ", 7, 0, ecx, 14},
+    {"AVX512BF16", 7, 1, eax, 5},    {"AVX512FP16", 7, 0, edx, 23},
+    {"LZCNT", extended, 0, ecx, 5},  {"SSE4A", extended, 0, ecx, 6},
+    {"FMA4", extended, 0, ecx, 16},  {"XOP", extended, 0, ecx, 11},
+    {"TBM", extended, 0, ecx, 21},
 });
 
 bool is_present(const InstructionSet& set) {
   // The system must also save the wider registers, which these two checks include.
-  if (set.name.starts_with("AVX") && !__builtin_cpu_supports("avx")) return false;
-  if (set.name.starts_with("AVX512") && !__builtin_cpu_supports("avx512f")) return false;
-  std::array<unsigned, 4> words{};
-  __get_cpuid_count(set.leaf, set.subleaf, &words[eax], &words[ebx], &words[ecx], &words[edx]);
-  return (words[set.word] & set.mask) != 0;
+  if (set.name.starts_with("AVX") && !x86::has_avx()) return false;
+  if (set.name.starts_with("AVX512") && !x86::has_avx512()) return false;
+  return (x86::cpuid(set.leaf, set.subleaf)[set.word] >> set.bit & 1) != 0;
 }
-
-#else
-
-constexpr std::array<InstructionSet, 0> instruction_sets{};
-
-bool is_present(const InstructionSet& /*set*/) { return true; }
-
-#endif
 
 }  // namespace
 
@@ -90,13 +60,17 @@ std::string instructions_header() {
   return header + ";\n";
 }
 
-std::string missing_instructions(std::string_view section) {
+Result<> check_instructions(std::string_view section) {
   std::string missing;
   for (const InstructionSet& set : instruction_sets) {
     if (section.find(fmt::format(" {} ", set.name)) == std::string_view::npos) continue;
     if (!is_present(set)) missing.append(missing.empty() ? "" : ", ").append(set.name);
   }
-  return missing;
+  if (missing.empty()) return {};
+  return sdk::fail(Status::unsupported,
+                   fmt::format("the binary was built for instructions that this processor lacks "
+                               "({}): compile it for an older architecture",
+                               missing));
 }
 
 }  // namespace kernport::cpu

@@ -2,17 +2,20 @@
 // the binary, so that they can be checked before any of its code runs.
 #pragma once
 
+#include <kernport/sdk/library.hpp>
 #include <string>
 #include <string_view>
 
 namespace kernport::cpu {
 
-inline constexpr const char* instructions_section = ".kernport.instructions";
+// In a DLL the name has eight letters.
+inline constexpr const char* instructions_section =
+    sdk::on_windows ? ".kpinstr" : ".kernport.instructions";
 
 // C that fills that section.
 [[nodiscard]] std::string instructions_header();
 
-// Those named in the section that this processor lacks, such as "AVX512F, AVX512BW", or "".
-[[nodiscard]] std::string missing_instructions(std::string_view section);
+// Refuses a section that names any which this processor lacks.
+[[nodiscard]] Result<> check_instructions(std::string_view section);
 
 }  // namespace kernport::cpu

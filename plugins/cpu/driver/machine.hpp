@@ -17,10 +17,10 @@ struct Processor {
 
 const Processor& processor();
 
-// Within the affinity mask and the control groups' quota.
+// Within the affinity mask and any control groups' quota.
 std::uint32_t usable_cores();
 
-// In bytes, within the control groups' limits. Free memory includes caches that can be dropped.
+// In bytes, within any control groups' limits. Free memory includes caches that can be dropped.
 std::uint64_t total_memory();
 std::uint64_t free_memory();
 

@@ -19,4 +19,11 @@ using Memory = std::unique_ptr<std::byte, FreeMemory>;
 // What is free, less what earlier allocations may still touch.
 [[nodiscard]] std::uint64_t allocatable_memory();
 
+// How each system provides a large buffer, which begins `offset` bytes into its pages.
+[[nodiscard]] Result<std::byte*> map_buffer(std::uint64_t size, std::uint64_t offset);
+void unmap_buffer(std::byte* memory, std::uint64_t size);
+
+Failure cannot_allocate(std::uint64_t size, std::string_view why);
+Failure too_little_free(std::uint64_t size, std::uint64_t free);
+
 }  // namespace kernport::cpu

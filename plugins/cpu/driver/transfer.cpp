@@ -5,10 +5,7 @@
 #include <cstring>
 
 #include "machine.hpp"
-
-#if defined(__x86_64__) && defined(__GNUC__)
-#include <immintrin.h>
-#endif
+#include "x86.hpp"
 
 namespace kernport::cpu {
 namespace {
@@ -19,13 +16,14 @@ using Line = std::array<std::byte, line_size>;
 // Writes whole, aligned cache lines without first reading them. `from` moves by `step` a line.
 using StreamLines = void(std::byte* to, const std::byte* from, std::size_t step, std::size_t lines);
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#ifdef KERNPORT_X86_64
 
-[[gnu::target("avx")]] void stream_with_avx(std::byte* to, const std::byte* from, std::size_t step,
-                                            std::size_t lines) {
+KERNPORT_WITH_AVX void stream_with_avx(std::byte* to, const std::byte* from, std::size_t step,
+                                       std::size_t lines) {
   constexpr std::size_t lines_ahead = 32;  // further than the processor fetches by itself
   for (; lines > 0; --lines, to += line_size, from += step) {
-    __builtin_prefetch(from + std::min(lines, lines_ahead) * step);
+    _mm_prefetch(reinterpret_cast<const char*>(from) + std::min(lines, lines_ahead) * step,
+                 _MM_HINT_T0);
     const auto* in = reinterpret_cast<const __m256i*>(from);
     const __m256i low = _mm256_loadu_si256(in);
     const __m256i high = _mm256_loadu_si256(in + 1);
@@ -35,7 +33,7 @@ using StreamLines = void(std::byte* to, const std::byte* from, std::size_t step,
   _mm_sfence();
 }
 
-StreamLines* line_streamer() { return __builtin_cpu_supports("avx") ? stream_with_avx : nullptr; }
+StreamLines* line_streamer() { return x86::has_avx() ? stream_with_avx : nullptr; }
 
 #else
 

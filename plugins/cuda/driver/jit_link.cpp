@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <kernport/sdk/files.hpp>
 #include <kernport/sdk/library.hpp>
 
 namespace kernport::cuda {
@@ -94,11 +95,11 @@ Failure fail_to_link(std::span<const Object> objects, const char* linker, std::s
 
 Result<std::string> run_jit_link(const Toolkit& toolkit, const std::string& architecture,
                                  std::span<const Object> objects) {
-  KERNPORT_LET(library, sdk::Library::open_for_good(toolkit.linker.string()));
+  KERNPORT_LET(library, sdk::Library::open_for_good(sdk::text_of(toolkit.linker)));
   const JitLink api{library, toolkit.major};
   if (api.missing != nullptr) {
-    return sdk::fail(Status::not_found,
-                     fmt::format("{} has no nvJitLink{}", toolkit.linker.string(), api.missing));
+    return sdk::fail(Status::not_found, fmt::format("{} has no nvJitLink{}",
+                                                    sdk::text_of(toolkit.linker), api.missing));
   }
   return Link(api).run(architecture, objects);
 }

@@ -4,6 +4,7 @@
 #include <nvrtc.h>
 
 #include <charconv>
+#include <kernport/sdk/files.hpp>
 #include <kernport/sdk/library.hpp>
 
 #include "shared/cuda_family/program.hpp"
@@ -44,13 +45,15 @@ Result<> load_builtins(const Nvrtc& nvrtc, const fs::path& directory) {
   int major = 0;
   int minor = 0;
   KERNPORT_TRY(nvrtc.check(nvrtc.nvrtcVersion(&major, &minor)));
-  const std::string name = fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
-  if (sdk::Library::open_for_good((directory / name).string()) ||
+  const std::string name = sdk::on_windows
+                               ? fmt::format("nvrtc-builtins64_{}{}.dll", major, minor)
+                               : fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
+  if (sdk::Library::open_for_good(sdk::text_of(directory / name)) ||
       sdk::Library::open_for_good(name)) {
     return {};
   }
   return sdk::fail(Status::not_found, fmt::format("NVRTC needs {}, which is not beside it in {}",
-                                                  name, directory.string()));
+                                                  name, sdk::text_of(directory)));
 }
 
 // The architecture to give to NVRTC.
@@ -89,7 +92,7 @@ Failure explain(Error error, const Toolkit& toolkit) {
     error.message += fmt::format(
         ": <cuda_fp16.h> did not come with {}. Install the CUDA runtime's headers (pip's "
         "nvidia-cuda-runtime), or set CUDA_HOME to a whole toolkit",
-        toolkit.nvrtc.string());
+        sdk::text_of(toolkit.nvrtc));
   }
   return Failure(std::move(error));
 }
@@ -112,7 +115,7 @@ Result<int> compute_capability(const std::string& architecture) {
 Result<sdk::Compiled> run_nvrtc(const Toolkit& toolkit, const std::string& architecture,
                                 const sdk::Source& source,
                                 std::span<const std::string> expressions) {
-  KERNPORT_LET(nvrtc, sdk::load_symbols<Nvrtc>(toolkit.nvrtc.string()));
+  KERNPORT_LET(nvrtc, sdk::load_symbols<Nvrtc>(sdk::text_of(toolkit.nvrtc)));
   KERNPORT_TRY(load_builtins(nvrtc, fs::canonical(toolkit.nvrtc).parent_path()));
   KERNPORT_LET(target, choose_target(nvrtc, architecture));
 
@@ -121,7 +124,7 @@ Result<sdk::Compiled> run_nvrtc(const Toolkit& toolkit, const std::string& archi
   targeted.options.insert(targeted.options.begin(),
                           {"--gpu-architecture=" + target, "--no-source-include"});
   if (!toolkit.headers.empty())
-    targeted.options.push_back("--include-path=" + toolkit.headers.string());
+    targeted.options.push_back("--include-path=" + sdk::text_of(toolkit.headers));
   cuda_family::Program<Nvrtc, NvrtcCalls> program(nvrtc);
   auto compiled =
       target.starts_with("sm_")

@@ -17,10 +17,12 @@ constexpr const char* half_header = "cuda_fp16.h";
 
 struct Release {
   int major;
-  const char* soname;
+  const char* file;
 };
 constexpr std::array<Release, 3> releases{
-    {{13, "libnvrtc.so.13"}, {12, "libnvrtc.so.12"}, {11, "libnvrtc.so.11.2"}}};
+    {{13, sdk::on_windows ? "nvrtc64_130_0.dll" : "libnvrtc.so.13"},
+     {12, sdk::on_windows ? "nvrtc64_120_0.dll" : "libnvrtc.so.12"},
+     {11, sdk::on_windows ? "nvrtc64_112_0.dll" : "libnvrtc.so.11.2"}}};
 
 bool is_there(const fs::path& file) {
   std::error_code ignored;
@@ -33,27 +35,38 @@ fs::path first_of(std::initializer_list<fs::path> files) {
   return found != files.end() ? found->lexically_normal() : fs::path();
 }
 
-// Before CUDA 13, pip puts each part in a folder of its own, beside that of NVRTC.
+// Before CUDA 13, pip puts each part in a folder of its own, beside that of NVRTC. From 13 on,
+// Windows has the libraries a level further down, as in bin/x64.
 Toolkit toolkit_of(const fs::path& nvrtc, int major) {
   const fs::path libraries = fs::canonical(nvrtc).parent_path();
-  const fs::path root = libraries.parent_path();
+  const fs::path above = libraries.parent_path();
+  const fs::path root = above.filename() == "bin" ? above.parent_path() : above;
   const fs::path header =
       first_of({root / "include" / half_header, root / "../cuda_runtime/include" / half_header,
                 root == "/usr/lib" ? fs::path("/usr/include") / half_header : fs::path()});
-  const std::string linker = fmt::format("libnvJitLink.so.{}", major);
+  const std::string linker = sdk::on_windows ? fmt::format("nvJitLink_{}0_0.dll", major)
+                                             : fmt::format("libnvJitLink.so.{}", major);
   return {major, nvrtc, header.parent_path(),
-          first_of({libraries / linker, root / "../nvjitlink/lib" / linker})};
+          first_of({libraries / linker, root / "../nvjitlink" / libraries.filename() / linker})};
 }
 
 std::vector<fs::path> library_directories() {
   std::vector<fs::path> directories;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+  const auto add = [&](const char* variable, std::initializer_list<const char*> folders) {
     for (const fs::path& root : sdk::search_path(variable)) {
-      directories.insert(directories.end(), {root / "lib64", root / "lib"});
+      for (const char* folder : folders) directories.push_back(root / folder);
     }
+  };
+  if (sdk::on_windows) {
+    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
+      add(variable, {"bin/x64", "bin/x86_64", "bin"});
+    add("PATH", {""});
+    add("CONDA_PREFIX", {"Library/bin/x64", "Library/bin"});
+    return directories;
   }
-  for (const fs::path& entry : sdk::search_path("LD_LIBRARY_PATH")) directories.push_back(entry);
-  for (const fs::path& root : sdk::search_path("CONDA_PREFIX")) directories.push_back(root / "lib");
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) add(variable, {"lib64", "lib"});
+  add("LD_LIBRARY_PATH", {""});
+  add("CONDA_PREFIX", {"lib"});
   directories.insert(directories.end(),
                      {"/usr/local/cuda/lib64", "/opt/cuda/lib64", "/usr/lib/x86_64-linux-gnu",
                       "/usr/lib/aarch64-linux-gnu", "/usr/lib64"});
@@ -62,14 +75,14 @@ std::vector<fs::path> library_directories() {
 
 std::optional<Toolkit> find_among(std::span<const Release> wanted) {
   for (const fs::path& directory : library_directories()) {
-    for (const auto& [major, soname] : wanted) {
-      if (is_there(directory / soname)) return toolkit_of(directory / soname, major);
+    for (const auto& [major, file] : wanted) {
+      if (is_there(directory / file)) return toolkit_of(directory / file, major);
     }
   }
   // The loader knows other places, but tells only by loading.
-  for (const auto& [major, soname] : wanted) {
-    if (const auto library = sdk::Library::open_for_good(soname)) {
-      return toolkit_of(library->location(), major);
+  for (const auto& [major, file] : wanted) {
+    if (const auto library = sdk::Library::open_for_good(file)) {
+      return toolkit_of(sdk::path_from(library->location()), major);
     }
   }
   return std::nullopt;
@@ -84,8 +97,9 @@ Result<Toolkit> find_toolkit(int driver_version) {
   if (auto found = find_among({loadable, releases.end()})) return *found;
   if (auto found = find_among({releases.begin(), loadable})) return *found;
   return sdk::fail(Status::not_found,
-                   "NVRTC (libnvrtc.so.13, .12 or .11.2) is missing: install the CUDA Toolkit, or "
-                   "set CUDA_HOME to where it is");
+                   fmt::format("NVRTC ({}, {} or {}) is missing: install the CUDA Toolkit, or "
+                               "set CUDA_HOME to where it is",
+                               releases[0].file, releases[1].file, releases[2].file));
 }
 
 Result<std::string> fingerprint(const Toolkit& toolkit) {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <kernport/sdk/extensions/link.hpp>
+#include <kernport/sdk/files.hpp>
 
 #include "driver/jit_link.hpp"
 #include "extensions.hpp"
@@ -46,7 +47,7 @@ Result<std::string> run_linker(const Compiler& compiler, std::span<Object> objec
       Status::not_found,
       fmt::format("linking with no device needs an nvJitLink that knows {}, and none came with {}: "
                   "set CUDA_HOME to a newer toolkit, of CUDA 12 at least",
-                  compiler.architecture(), toolkit.nvrtc.string()));
+                  compiler.architecture(), sdk::text_of(toolkit.nvrtc)));
 }
 
 Result<sdk::Compiled> link(const Compiler& compiler, std::span<const sdk::Source> sources) {

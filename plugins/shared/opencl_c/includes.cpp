@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <kernport/sdk/files.hpp>
 #include <map>
 #include <utility>
 
@@ -58,7 +59,8 @@ class Context {
 class Paster {
  public:
   explicit Paster(const std::vector<sdk::Header>& headers) {
-    for (const sdk::Header& header : headers) headers_[normal(header.name)] = {header.text};
+    for (const sdk::Header& header : headers)
+      headers_[normal(sdk::path_from(header.name))] = {header.text};
   }
 
   [[nodiscard]] bool overflowed() const { return pasted_bytes_ > most_bytes; }
@@ -73,7 +75,7 @@ class Paster {
       std::string_view rest = line;
       const bool is_directive = context.allows_directive() && skip(rest, "#");
       if (is_directive && skip(rest, "include")) {
-        if (Headers::value_type* header = named_by(rest, name)) {
+        if (Headers::value_type* header = named_by(rest, sdk::path_from(name))) {
           result += paste(*header);
           has_pasted = renumber = true;
           line = rest;
@@ -103,14 +105,15 @@ class Paster {
   using Headers = std::map<std::string, Header>;
 
   static std::string normal(const std::filesystem::path& name) {
-    return name.lexically_normal().generic_string();
+    const std::u8string text = name.lexically_normal().generic_u8string();
+    return {text.begin(), text.end()};
   }
 
   // Takes "name" or <name> off `rest`. The first form is looked for beside the includer first.
   Headers::value_type* named_by(std::string_view& rest, const std::filesystem::path& includer) {
     const bool quoted = skip(rest, "\"");
     if (!quoted && !skip(rest, "<")) return nullptr;
-    const std::string_view name = take_until(rest, quoted ? '"' : '>');
+    const std::filesystem::path name = sdk::path_from(take_until(rest, quoted ? '"' : '>'));
     auto found = quoted ? headers_.find(normal(includer.parent_path() / name)) : headers_.end();
     if (found == headers_.end()) found = headers_.find(normal(name));
     return found != headers_.end() ? &*found : nullptr;

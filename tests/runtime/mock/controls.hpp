@@ -1,7 +1,6 @@
 // What a test can see of the mock plugin, and make it do.
 #pragma once
 
-#include <dlfcn.h>
 #include <kernport/base.h>
 
 #include <atomic>
@@ -11,6 +10,8 @@
 #include <set>
 #include <string>
 #include <vector>
+
+#include "platform/library.hpp"
 
 namespace kernport::mock {
 
@@ -44,9 +45,9 @@ struct Controls {
 };
 
 // The plugin must be loaded.
-inline Controls& controls_of(const std::string& plugin_path) {
-  void* plugin = dlopen(plugin_path.c_str(), RTLD_NOW | RTLD_NOLOAD);
-  return *static_cast<Controls*>(dlsym(plugin, "mock_controls"));
+inline Controls& controls_of(const std::filesystem::path& plugin) {
+  const platform::Library library = platform::open_library(plugin).value();
+  return *static_cast<Controls*>(platform::find_symbol(library, "mock_controls"));
 }
 
 }  // namespace kernport::mock

@@ -31,9 +31,8 @@ constexpr kernport_status ok = KERNPORT_OK;
 constexpr uint32_t large = 1;
 
 bool is_named(const std::string& name) {
-  Dl_info self{};
-  dladdr(&host, &self);
-  return std::string_view(self.dli_fname).ends_with("/kernport-" + name + ".so");
+  static const auto* const own_name = new std::filesystem::path(platform::own_location().stem());
+  return *own_name == "kernport-" + name;
 }
 
 // Like many a real driver, this one cannot be called once its destructors have run.

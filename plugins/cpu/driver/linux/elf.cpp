@@ -1,32 +1,15 @@
 #include "elf.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
 
 #include <cstring>
+
+#include "driver/binary.hpp"
 
 namespace kernport::cpu {
 namespace {
 
 using Header = ElfW(Ehdr);
-
-Failure refuse(std::string_view why) {
-  return sdk::fail(Status::bad_input, fmt::format("the cpu backend cannot load a binary {}", why));
-}
-
-Result<> check_within(std::string_view file, std::uint64_t offset, std::uint64_t size) {
-  if (offset <= file.size() && size <= file.size() - offset) return {};
-  return refuse("that is truncated");
-}
-
-template <class Entry>
-Result<std::vector<Entry>> read_table(std::string_view file, std::uint64_t offset,
-                                      std::size_t count) {
-  KERNPORT_TRY(check_within(file, offset, count * sizeof(Entry)));
-  std::vector<Entry> table(count);
-  file.copy(reinterpret_cast<char*>(table.data()), count * sizeof(Entry), offset);
-  return table;
-}
 
 bool is_for_this_machine(const Header& header) {
   Dl_info plugin{};
@@ -39,11 +22,11 @@ bool is_for_this_machine(const Header& header) {
 }  // namespace
 
 Result<Elf> Elf::read(std::string_view file) {
-  if (!file.starts_with(ELFMAG)) return refuse("that is not a shared library");
+  if (!file.starts_with(ELFMAG)) return refuse_binary("that is not a shared library");
   KERNPORT_LET(headers, read_table<Header>(file, 0, 1));
   const Header& header = headers.front();
-  if (!is_for_this_machine(header)) return refuse("for another kind of processor");
-  if (header.e_type != ET_DYN) return refuse("that is not a shared library");
+  if (!is_for_this_machine(header)) return refuse_binary("for another kind of processor");
+  if (header.e_type != ET_DYN) return refuse_binary("that is not a shared library");
 
   KERNPORT_LET(segments, read_table<Segment>(file, header.e_phoff, header.e_phnum));
   KERNPORT_LET(sections, read_table<Section>(file, header.e_shoff, header.e_shnum));

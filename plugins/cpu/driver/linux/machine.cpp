@@ -1,4 +1,6 @@
 // Reads machine.hpp's answers from /proc and /sys.
+#include "driver/machine.hpp"
+
 #include <sched.h>
 #include <unistd.h>
 
@@ -8,8 +10,6 @@
 #include <fstream>
 #include <kernport/sdk/library.hpp>
 #include <optional>
-
-#include "machine.hpp"
 
 namespace kernport::cpu {
 namespace {

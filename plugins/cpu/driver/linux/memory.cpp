@@ -1,32 +1,21 @@
 // Large buffers are mapped in huge pages and left untouched, so that each page lands near the
 // thread that first writes it. Linux would promise more of those than it has, so we keep count.
-#include <fmt/core.h>
+#include "driver/memory.hpp"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <map>
 #include <mutex>
-#include <new>
 
-#include "machine.hpp"
-#include "memory.hpp"
+#include "driver/machine.hpp"
 
 namespace kernport::cpu {
 namespace {
 
-constexpr std::align_val_t alignment{128};
-constexpr std::uint64_t large = 1 << 20;
 constexpr std::uint64_t huge_page = 2 << 20;
-// Arrays that start alike within their pages evict each other from the caches. An odd multiple of
-// the alignment moves successive buffers through all of its places in a small page.
-constexpr std::uint64_t stagger = 39 * 128;
-constexpr std::uint64_t stagger_period = 32;
 // Left for page tables, the compiler and the rest of the program.
 constexpr std::uint64_t reserve = 32 << 20;
-
-Failure out_of_memory(std::uint64_t size, std::string_view why) {
-  return sdk::fail(Status::out_of_memory, fmt::format("cannot allocate {} bytes: {}", size, why));
-}
 
 std::uint64_t untouched_bytes(std::byte* start, std::uint64_t size) {
   const std::uint64_t page = getpagesize();
@@ -56,17 +45,16 @@ std::byte* map_pages(std::uint64_t size) {
 
 class Mappings {
  public:
-  Result<Memory> allocate(std::uint64_t size) {
+  Result<std::byte*> allocate(std::uint64_t size, std::uint64_t offset) {
     const std::lock_guard lock(mutex_);
     if (const std::uint64_t free = unpromised_memory(); size > free) {
-      return out_of_memory(size, fmt::format("the host has only {} free for this process", free));
+      return too_little_free(size, free);
     }
-    const std::uint64_t offset = count_++ % stagger_period * stagger;
     std::byte* start = map_pages(offset + size);
-    if (start == nullptr) return out_of_memory(size, "the system refuses to map them");
+    if (start == nullptr) return cannot_allocate(size, "the system refuses to map them");
     std::byte* first_page = start + offset - offset % getpagesize();
     promised_[start] = {first_page, start + offset + size};
-    return Memory(start + offset, {size});
+    return start + offset;
   }
 
   void free(std::byte* memory, std::uint64_t size) {
@@ -94,7 +82,6 @@ class Mappings {
   }
 
   std::mutex mutex_;
-  std::uint64_t count_ = 0;
   // By mapping, the pages of the buffers that the system may not yet have had to provide in full.
   std::map<std::byte*, std::span<std::byte>> promised_;
 };
@@ -107,18 +94,12 @@ Mappings& mappings() {
 
 }  // namespace
 
-Result<Memory> allocate_memory(std::uint64_t size) {
-  if (size >= large) return mappings().allocate(size);
-  void* memory = operator new(size, alignment, std::nothrow);
-  if (memory == nullptr) return out_of_memory(size, "the heap is full");
-  return Memory(static_cast<std::byte*>(memory), {size});
+Result<std::byte*> map_buffer(std::uint64_t size, std::uint64_t offset) {
+  return mappings().allocate(size, offset);
 }
+
+void unmap_buffer(std::byte* memory, std::uint64_t size) { mappings().free(memory, size); }
 
 std::uint64_t allocatable_memory() { return mappings().room(); }
-
-void FreeMemory::operator()(std::byte* memory) const noexcept {
-  if (size >= large) return mappings().free(memory, size);
-  operator delete(memory, alignment);
-}
 
 }  // namespace kernport::cpu

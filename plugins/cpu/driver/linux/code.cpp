@@ -1,16 +1,17 @@
 // Loads code through a file in memory, which leaves nothing behind and works where /tmp is noexec.
+#include "driver/code.hpp"
+
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
-#include <cfenv>
 #include <kernport/sdk/files.hpp>
 
-#include "code.hpp"
+#include "driver/binary.hpp"
+#include "driver/instructions.hpp"
 #include "elf.hpp"
-#include "instructions.hpp"
 
 namespace kernport::cpu {
 namespace {
@@ -57,15 +58,15 @@ Definition own_definition(const sdk::Library& library, const std::string& path, 
 
 }  // namespace
 
+struct Code::Loaded {
+  sdk::Library library;
+  std::string path;
+  std::pair<std::uint64_t, std::uint64_t> writable_range;
+};
+
 Result<Code> Code::load(std::string_view binary) {
   KERNPORT_LET(elf, Elf::read(binary));
-  if (const std::string missing = missing_instructions(elf.section(instructions_section));
-      !missing.empty()) {
-    return sdk::fail(Status::unsupported,
-                     fmt::format("the binary was built for instructions that this processor lacks "
-                                 "({}): compile it for an older architecture",
-                                 missing));
-  }
+  KERNPORT_TRY(check_instructions(elf.section(instructions_section)));
   const MemoryFile file;
   if (file.descriptor < 0) {
     return sdk::fail(Status::io_failed, "cannot make a file in memory for compiled kernels: " +
@@ -73,31 +74,20 @@ Result<Code> Code::load(std::string_view binary) {
   }
   std::string path = unused_path(file.descriptor);
   KERNPORT_TRY(sdk::write_file(path, binary));
-
-  // A library built with -ffast-math turns denormals off in the thread that loads it.
-  std::fenv_t environment;
-  std::fegetenv(&environment);
-  auto library = sdk::Library::open(path);
-  std::fesetenv(&environment);
-  if (!library) {
-    return sdk::fail(Status::bad_input, "cannot load compiled kernels: " + library.error().message);
-  }
-  Code code;
-  code.library_ = std::move(*library);
-  code.path_ = std::move(path);
-  code.writable_range_ = elf.writable_range();
-  return code;
+  KERNPORT_LET(library, open_kernels(path));
+  return Code(
+      std::make_shared<Loaded>(Loaded{std::move(library), std::move(path), elf.writable_range()}));
 }
 
 void* Code::function(const char* name) const {
-  const Definition found = own_definition(library_, path_, name);
+  const Definition found = own_definition(loaded_->library, loaded_->path, name);
   return found.is_data ? nullptr : found.address;
 }
 
 Code::Variable Code::variable(const char* name) const {
-  const Definition found = own_definition(library_, path_, name);
+  const Definition found = own_definition(loaded_->library, loaded_->path, name);
   if (!found.is_data) return {};
-  const auto [begin, end] = writable_range_;
+  const auto [begin, end] = loaded_->writable_range;
   return {{static_cast<std::byte*>(found.address), found.size},
           found.offset >= begin && found.offset < end};
 }
