@@ -51,7 +51,9 @@ def test_heat_gives_numpys_bits(backend):
     shutil.copy(HEAT, "тепло.kern")
     run = ["run", "тепло.kern", "--shape=12x20x37"]
     kernport(*run, "--steps=0", "--out=u=始.npy", KERNPORT_BACKEND=backend)
-    said = kernport(*run, "--steps=10", "--out=u=终.npy", "--out=u=图.png", KERNPORT_BACKEND=backend)
+    said = kernport(
+        *run, "--steps=10", "--out=u=终.npy", "--out=u=图.png", KERNPORT_BACKEND=backend
+    )
 
     u = np.load("始.npy")
     z, y, x = np.meshgrid(*((2 * np.arange(n) + 1) / n - 1 for n in (12, 20, 37)), indexing="ij")
@@ -110,13 +112,15 @@ def test_the_plugin_path_is_split_at_semicolons():
     found = backends(KERNPORT_PLUGIN_PATH=f"C:\\missing;;{on_windows('一')};{on_windows('二')}")
     assert found["mock"]["path"] == on_windows(first)
     assert found["other"]["path"] == on_windows(other)
-    assert found["mock"]["devices"] and found["other"]["devices"]
+    assert found["mock"]["devices"]
+    assert found["other"]["devices"]
 
 
 def test_plugins_are_not_taken_from_the_current_directory():
     put_mock(".", "stranger")
     said = kernport("devices", KERNPORT_PLUGIN_PATH=";.;")
-    assert "'.' is ignored" in said and "stranger" not in said
+    assert "'.' is ignored" in said
+    assert "stranger" not in said
 
 
 def test_each_bad_plugin_is_skipped_with_its_reason():
@@ -139,4 +143,6 @@ def test_an_installation_can_be_moved():
 def test_output_is_utf8_with_plain_newlines():
     Path("ρ.kern").write_text("kernel k { 热 }")
     said = kernport("emit", "ρ.kern", "--backend=cpu", status=2)
-    assert said.startswith("ρ.kern:1:") and "热" in said and "\r" not in said
+    assert said.startswith("ρ.kern:1:")
+    assert "热" in said
+    assert "\r" not in said

@@ -106,16 +106,16 @@ run_tests() {
   return "$status"
 }
 
-# heavy_checks STEP: calls STEP_NAME of each checks/NAME.sh that defines it. The steps are:
+# heavy_checks STEP: calls STEP_NAME of each checks/NAME.sh that defines it. The first of these
+# steps comes before any other:
 #   prepare  installs packages and exports variables, before build/ is configured
 #   check    runs after the tests of build/, which include those with the label `heavy`
 #   tidy     gives clang-tidy the sources that build/ does not compile
 heavy_checks() {
   local file step
   for file in "$root"/tools/setup/checks/*.sh; do
-    [[ -f $file ]] || continue
     # shellcheck source=/dev/null
-    source "$file"
+    if [[ $1 == prepare ]]; then source "$file"; fi
     step=$1_$(basename -- "$file" .sh)
     if declare -F "$step" >/dev/null; then "$step"; fi
   done
