@@ -13,7 +13,7 @@ void* buffer_handle(Buffer& buffer) { return buffer.handle; }
 void* queue_handle(Queue& queue) { return queue.handle; }
 
 sdk::Made<Buffer> wrap_buffer(Device& device, void* handle, std::uint64_t size) {
-  const hipDeviceptr_t address = as_device_pointer(handle);
+  const auto address = as_device_pointer(handle);
   hipDeviceptr_t start{};
   std::size_t allocated = 0;
   int owner = 0;

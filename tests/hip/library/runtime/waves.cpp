@@ -1,6 +1,7 @@
 // Runs a launch. Each work item is a fiber, and each wave runs as far ahead of the others as its
 // barriers let it, so that a missing barrier gives wrong results every time.
 #include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -20,7 +21,7 @@ struct ReusedStacks {
   static inline auto& spare = *new std::vector<context::stack_context>;
 
   static context::stack_context allocate() {
-    if (spare.empty()) return context::fixedsize_stack(size).allocate();
+    if (spare.empty()) return context::protected_fixedsize_stack(size).allocate();
     const context::stack_context stack = spare.back();
     spare.pop_back();
     return stack;
