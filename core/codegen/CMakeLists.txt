@@ -2,6 +2,13 @@ kernport_add_part(kernport_ir ir/graph.cpp)
 add_subdirectory(language)
 kernport_add_part(kernport_generator
   dialect.cpp
+  fuse/chain.cpp
+  fuse/choose.cpp
+  fuse/estimate.cpp
+  fuse/holdings.cpp
+  fuse/landings.cpp
+  fuse/sweep.cpp
+  fuse/time_loop.cpp
   schedule/any_shape.cpp
   schedule/choose.cpp
   schedule/choose_for_groups.cpp
@@ -15,10 +22,16 @@ kernport_add_part(kernport_generator
   lower/conversion.cpp
   lower/evaluate.cpp
   lower/frame.cpp
+  lower/fused/frame.cpp
+  lower/fused/march_with_items.cpp
+  lower/fused/march_with_loops.cpp
+  lower/fused/registers.cpp
+  lower/fused/stages.cpp
   lower/lower.cpp
   lower/random.cpp
   lower/reads.cpp
   lower/reduction.cpp
+  lower/signature.cpp
   lower/simplify.cpp
   lower/sweep_with_items.cpp
   lower/sweep_with_loops.cpp

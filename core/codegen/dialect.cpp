@@ -23,11 +23,14 @@ Result<Dialect> Dialect::read(std::span<const kernport_dialect_entry> entries) {
                 "the dialect's entry 'model' is '{}', and must be 'groups' or 'loops'", model);
   dialect.model_ = model == "groups" ? Model::groups : Model::loops;
 
-  if (const auto bytes = dialect.find("vector.bytes"); !bytes.empty()) {
-    std::from_chars(bytes.data(), bytes.data() + bytes.size(), dialect.vector_bytes_);
-    if (dialect.vector_bytes_ <= 0 || !std::has_single_bit(unsigned(dialect.vector_bytes_)))
+  for (const auto& [key, size] : {std::pair{"vector.bytes", &dialect.vector_bytes_},
+                                  {"subgroup.size", &dialect.subgroup_size_}}) {
+    const std::string_view digits = dialect.find(key);
+    if (digits.empty()) continue;
+    std::from_chars(digits.data(), digits.data() + digits.size(), *size);
+    if (*size <= 0 || !std::has_single_bit(static_cast<unsigned>(*size)))
       return fail(Status::unsupported,
-                  "the dialect's entry 'vector.bytes' is '{}', and must be a power of two", bytes);
+                  "the dialect's entry '{}' is '{}', and must be a power of two", key, digits);
   }
   return dialect;
 }
@@ -92,6 +95,7 @@ std::string_view key_of(Op op, std::uint64_t payload) {
     case Op::splat: return "splat";
     case Op::pack: return "pack";
     case Op::lane: return "lane";
+    case Op::shuffle: return "subgroup.shuffle";
     case Op::slide: return "slide";
     default: return "an operation that is lowered before printing";
   }

@@ -32,6 +32,9 @@ class Dialect {
   Model model() const { return model_; }
   int vector_bytes() const { return vector_bytes_; }
 
+  // Of the items that can shuffle values; 0 if none can.
+  int subgroup_size() const { return subgroup_size_; }
+
   // These give an empty view where the dialect has no such template.
   std::string_view find(std::string_view key) const;
   // The most specific of NAME.TYPE, NAME.float or NAME.integer, and NAME. A form with lanes looks
@@ -44,6 +47,7 @@ class Dialect {
   std::map<std::string, std::string, std::less<>> templates_;
   Model model_ = Model::groups;
   int vector_bytes_ = 0;
+  int subgroup_size_ = 0;
 };
 
 // The key under which an operation's template stands.

@@ -4,6 +4,9 @@ kernport_add_part(kernport_grid
   exchange.cpp
   executor.cpp
   fields.cpp
+  fused/decision.cpp
+  fused/fused_steps.cpp
+  fused/sweeper.cpp
   launch.cpp
   overlap.cpp
   program_api.cpp

@@ -39,7 +39,7 @@ Result<codegen::Geometry> made_up_geometry(const codegen::Program& program,
 }
 
 Plan plan_of(const codegen::Task& task, const Target& target) {
-  return make_plan(task, choose_schedule(task, target.machine, target.request));
+  return make_plan(task, choose_schedule(task, target.machine, target.request.plain));
 }
 
 // Another release may pass other arguments, so it must not find these functions.

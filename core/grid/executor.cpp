@@ -55,16 +55,15 @@ Result<std::uint32_t> count_groups(const codegen::Kernel& kernel, const Shape& b
   return static_cast<std::uint32_t>(groups);
 }
 
-// For the cache's listing and for traces.
-std::string name_of_module(std::span<const std::string> entries) {
-  constexpr std::size_t most = 4;
-  std::string name = entries.front();
-  for (std::size_t at = 1; at < std::min(entries.size(), most); ++at)
-    name.append("+").append(entries[at]);
-  return name;
-}
-
 }  // namespace
+
+Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes) {
+  if (buffer) return {};
+  KERNPORT_LET(fresh, site.device.allocate(bytes));
+  KERNPORT_TRY(site.queue.fill(fresh, 0, bytes, std::uint32_t{0}));
+  buffer = std::move(fresh);
+  return {};
+}
 
 Executor::Executor(const codegen::Program& program, const Site& site)
     : program_(program), site_(site), reduced_(program.totals.size()) {
@@ -160,7 +159,9 @@ Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays) {
   const Shape blocks = count_blocks(plan, box, program_.rank, target.dialect.model());
   KERNPORT_LET(groups, count_groups(task.kernel, blocks, site_.device));
   KERNPORT_TRY(allocate_scratch(kernel));
-  const Setting setting{geometry, buffers, totals_, clock_, blocks, groups};
+  const Setting setting{
+      geometry.shape, {&geometry.box, 1}, geometry.layouts, buffers, totals_, clock_, blocks,
+      groups};
   if (groups > 0) launches.emplace_back(entries.front(), setting, groups);
   if (reduces) launches.emplace_back(entries.back(), setting, 1);
   return launches;
@@ -172,9 +173,9 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
     KERNPORT_LET(opened, Prebuilt::open(program_, site_.prebuilt, site_.device, site_.queue));
     prebuilt_.emplace(std::move(opened));
   }
-  KERNPORT_LET(plan, prebuilt_
-                         ? prebuilt_->plan_for(kernel, task, target.machine)
-                         : make_plan(task, choose_schedule(task, target.machine, target.request)));
+  KERNPORT_LET(plan, prebuilt_ ? prebuilt_->plan_for(kernel, task, target.machine)
+                               : make_plan(task, choose_schedule(task, target.machine,
+                                                                 target.request.plain)));
   auto& known = kernels_[kernel].code;
   if (const auto found = known.find(plan); found != known.end()) return &*found;
 
@@ -182,8 +183,7 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
       to_string(plan.schedule, program_.rank));
   std::list<Entry> entries;
   for (codegen::Function& function : lower(task, plan)) {
-    Entry& entry = entries.emplace_back(Entry{.group_items = function.group_items});
-    for (const auto& [argument, symbol] : function.parameters) entry.arguments.push_back(argument);
+    Entry& entry = entries.emplace_back(entry_of(function));
     if (prebuilt_) {
       KERNPORT_LET(built, prebuilt_->kernel_for(kernel, plan, function));
       entry.kernel = std::move(built);
@@ -196,17 +196,11 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
 }
 
 Result<> Executor::allocate_scratch(int kernel) {
-  const auto provide = [&](Buffer& buffer, std::uint64_t bytes) -> Result<> {
-    if (buffer) return {};
-    KERNPORT_LET(fresh, site_.device.allocate(bytes));
-    KERNPORT_TRY(site_.queue.fill(fresh, 0, bytes, std::uint32_t{0}));
-    buffer = std::move(fresh);
-    return {};
-  };
-  if (footprint(kernel).counts_steps) KERNPORT_TRY(provide(clock_, sizeof(std::int64_t)));
+  if (footprint(kernel).counts_steps)
+    KERNPORT_TRY(provide_zeros(site_, clock_, sizeof(std::int64_t)));
   if (program_.kernels[kernel].reductions.empty()) return {};
   const std::size_t cells = program_.totals.size() * (1 + codegen::max_reducing_groups);
-  return provide(totals_, cells * codegen::total_cell_bytes);
+  return provide_zeros(site_, totals_, cells * codegen::total_cell_bytes);
 }
 
 }  // namespace kernport::grid

@@ -1,6 +1,7 @@
 // Runs the kernels of one program on arrays: plans them, compiles them and keeps them bound.
 #pragma once
 
+#include <functional>
 #include <list>
 #include <map>
 
@@ -19,6 +20,19 @@ struct Site {
   Grid grid;
   Module prebuilt;  // if there is one, all code comes from it
 };
+
+// Allocates the buffer if it is empty.
+[[nodiscard]] Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes);
+
+// For the cache's listing, traces and a compiler's messages.
+template <class Kernels, class NameOf = std::identity>
+std::string name_of_module(const Kernels& kernels, NameOf name_of = {}) {
+  constexpr std::size_t most = 4;
+  std::string name;
+  for (std::size_t at = 0; at < std::min(kernels.size(), most); ++at)
+    name.append(at == 0 ? "" : "+").append(std::invoke(name_of, kernels[at]));
+  return name;
+}
 
 class Executor {
  public:

@@ -8,15 +8,18 @@
 namespace kernport::grid {
 
 Fields::Fields(const codegen::Program& program, const Site& site)
-    : program_(program), site_(site), arrays_(program.fields.size()), homes_(arrays_.size()) {
+    : program_(program),
+      site_(site),
+      arrays_(2 * program.fields.size()),
+      homes_(program.fields.size()) {
   for (Array& array : arrays_) holders_.push_back(&array);
 }
 
 Result<const Array*> Fields::require(int field) {
   Array& array = *holders_[field];
   if (!array.buffer) {
-    KERNPORT_LET(fresh,
-                 allocate_array(site_.device, site_.queue, site_.grid, program_.fields[field]));
+    KERNPORT_LET(fresh, allocate_array(site_.device, site_.queue, site_.grid,
+                                       program_.fields[field % homes_.size()]));
     array = std::move(fresh);
   }
   return &array;
@@ -26,6 +29,23 @@ void Fields::bind(int field, Array array) {
   *holders_[field] = std::move(array);
   homes_[field] = holders_[field];
   for (auto& [kind, exchange] : exchanges_) exchange.executor.forget_arrays();
+}
+
+void Fields::rename(std::span<const int> sources) {
+  const std::vector<Array*> before = holders_;
+  for (std::size_t field = 0; field < sources.size(); ++field)
+    holders_[field] = before[sources[field]];
+}
+
+bool Fields::release_spares() {
+  bool released = false;
+  for (Array* spare : std::span(holders_).subspan(homes_.size())) {
+    if (!spare->is_own) continue;
+    *spare = {};
+    released = true;
+    for (auto& [kind, exchange] : exchanges_) exchange.executor.forget_arrays();
+  }
+  return released;
 }
 
 Result<> Fields::settle() {

@@ -10,13 +10,20 @@ class Fields {
   Fields(const codegen::Program& program, const Site& site);
 
   // By field. An array keeps its address, and has no buffer until `require` or `bind`.
-  Executor::Arrays arrays() const { return holders_; }
+  Executor::Arrays arrays() const { return holders().first(homes_.size()); }
+  // The same, and then a spare for each field, into which fused steps can store it.
+  Executor::Arrays holders() const { return holders_; }
+  int spare_of(int field) const { return field + static_cast<int>(homes_.size()); }
   // Allocates the field's array if it has none.
   [[nodiscard]] Result<const Array*> require(int field);
   void bind(int field, Array array);
 
   // Only the names move.
   void swap(int first, int second) { std::swap(holders_[first], holders_[second]); }
+  // Each field takes the array that field `sources[field]` has now.
+  void rename(std::span<const int> sources);
+  // Frees the spares that hold our own memory, and says whether there were any.
+  bool release_spares();
   // Moves data so that each of the caller's arrays holds the field that it was bound to.
   [[nodiscard]] Result<> settle();
 

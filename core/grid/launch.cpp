@@ -18,16 +18,16 @@ std::int64_t multiplier_for(std::int64_t divisor) {
 }
 
 std::int64_t fixed_value(const Argument& argument, const Setting& setting) {
-  const codegen::Geometry& geometry = setting.geometry;
   const codegen::Shape& blocks = setting.blocks;
   const int axis = argument.axis;
   switch (argument.kind) {
-    case Argument::offset: return geometry.layouts[argument.which].offset;
-    case Argument::stride: return geometry.layouts[argument.which].strides[axis];
-    case Argument::component_stride: return geometry.layouts[argument.which].component_stride;
-    case Argument::extent: return geometry.shape[axis];
-    case Argument::first: return geometry.box[axis].first;
-    case Argument::stop: return geometry.box[axis].stop;
+    case Argument::offset: return setting.layouts[argument.which].offset;
+    case Argument::stride: return setting.layouts[argument.which].strides[axis];
+    case Argument::component_stride: return setting.layouts[argument.which].component_stride;
+    case Argument::extent: return setting.shape[axis];
+    case Argument::first: return setting.boxes[argument.which][axis].first;
+    case Argument::stop: return setting.boxes[argument.which][axis].stop;
+    case Argument::march: return setting.march;
     case Argument::block_count: return blocks[axis];
     case Argument::block_multiplier: return multiplier_for(blocks[axis]);
     case Argument::block_shift: return shift_for(blocks[axis]);
@@ -47,10 +47,17 @@ void put(std::uint64_t& word, codegen::Type type, std::uint64_t bits) {
 
 }  // namespace
 
+Entry entry_of(const codegen::Function& function) {
+  Entry entry{.group_items = function.group_items, .carved_bytes = function.carved_bytes};
+  for (const auto& [argument, symbol] : function.parameters) entry.arguments.push_back(argument);
+  return entry;
+}
+
 Launch::Launch(const Entry& entry, const Setting& setting, std::uint32_t groups)
     : entry_(&entry),
       shape_{.group_count = {groups},
-             .group_size = {static_cast<std::uint32_t>(entry.group_items)}},
+             .group_size = {static_cast<std::uint32_t>(entry.group_items)},
+             .shared_memory_bytes = static_cast<std::uint32_t>(entry.carved_bytes)},
       words_(entry.arguments.size()) {
   for (std::size_t at = 0; at < words_.size(); ++at) {
     const Argument& argument = entry.arguments[at];
@@ -58,6 +65,8 @@ Launch::Launch(const Entry& entry, const Setting& setting, std::uint32_t groups)
       arguments_.push_back(setting.buffers[argument.which].at(0));
     } else if (argument.kind == Argument::totals) {
       arguments_.push_back(setting.totals.at(0));
+    } else if (argument.kind == Argument::scratch) {
+      arguments_.push_back(setting.scratch.at(argument.type).at(0));
     } else if (argument.kind == Argument::clock) {
       arguments_.push_back(setting.clock.at(0));
     } else {

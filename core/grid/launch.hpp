@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kernport/runtime.hpp>
+#include <map>
 
 #include "codegen/ir/function.hpp"
 #include "codegen/schedule/plan.hpp"
@@ -13,17 +14,24 @@ namespace kernport::grid {
 struct Entry {
   std::vector<codegen::Argument> arguments;
   int group_items = 1;
-  Kernel kernel;  // empty until it is compiled
+  int carved_bytes = 0;
+  Kernel kernel = {};  // empty until it is compiled
 };
+
+Entry entry_of(const codegen::Function& function);
 
 // What the arguments of one run of a kernel are taken from.
 struct Setting {
-  const codegen::Geometry& geometry;
-  std::span<const Buffer> buffers;  // by field
-  const Buffer& totals;
-  const Buffer& clock;
+  codegen::Shape shape;
+  std::span<const codegen::Box> boxes;
+  std::span<const codegen::Layout> layouts;  // by array
+  std::span<const Buffer> buffers;
+  Buffer totals = {};
+  Buffer clock;
   codegen::Shape blocks;
   std::uint32_t groups;  // of the sweep
+  std::int64_t march = 1;
+  std::map<codegen::Type, Buffer> scratch = {};
 };
 
 // It must not outlive the entry or the buffers.

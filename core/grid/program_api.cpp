@@ -3,6 +3,7 @@
 
 #include "codegen/language/parse.hpp"
 #include "grid/ahead_of_time.hpp"
+#include "grid/executor.hpp"
 #include "grid/program.hpp"
 #include "support/abi.hpp"
 
@@ -137,8 +138,9 @@ kernport_status kernport_program_compile(kernport_program* program, kernport_com
     KERNPORT_REQUIRE(program, compiler, out_binary, out_size);
     KERNPORT_LET(target, grid::make_target(Compiler::share(compiler), schedule));
     KERNPORT_LET(text, grid::emit_for_any_shape(program->ir, target));
+    const std::string name = grid::name_of_module(program->ir.kernels, &codegen::Kernel::name);
     const kernport_source source{
-        .struct_size = sizeof source, .text = text.c_str(), .name = "generated"};
+        .struct_size = sizeof source, .text = text.c_str(), .name = name.c_str()};
     const kernport_source* sources = &source;
     const kernport_build build{sizeof build, 1, &sources};
     return check(kernport_compiler_build(compiler, &build, out_binary, out_size));

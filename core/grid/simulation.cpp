@@ -11,7 +11,8 @@ kernport_simulation::kernport_simulation(Ref<kernport_program> program, grid::Si
       fields_(program_->ir, site_),
       scalars_(program_->ir),
       executor_(program_->ir, site_),
-      step_graph_(program_->ir, site_, executor_) {}
+      step_graph_(program_->ir, site_, executor_),
+      fused_steps_(program_->ir, site_, fields_) {}
 
 Result<> kernport_simulation::set(int parameter, const kernport_scalar& value) {
   step_graph_.forget();
@@ -25,15 +26,18 @@ Result<> kernport_simulation::bind(int field, const kernport_array& view) {
                   program_->ir.fields[field].name);
   fields_.bind(field, std::move(array));
   executor_.forget_arrays();
+  fused_steps_.forget();
   step_graph_.forget();
   return {};
 }
 
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
   KERNPORT_TRY(prepare(steps, with_finish));
+  KERNPORT_TRY(fused_steps_.prepare(steps));
   return conclude([&]() -> Result<> {
     if (!std::exchange(initialised_, true)) KERNPORT_TRY(enqueue(program_->ir.init));
     KERNPORT_TRY(progress_ ? step_and_report(steps) : enqueue_steps(steps));
+    KERNPORT_TRY(catch_up());
     return with_finish ? enqueue(program_->ir.finish) : Result<>();
   }());
 }
@@ -98,8 +102,21 @@ Result<> kernport_simulation::enqueue_step() {
   return {};
 }
 
-Result<> kernport_simulation::enqueue_steps(std::uint64_t steps) {
+Result<> kernport_simulation::enqueue_plain_steps(std::uint64_t steps) {
   return step_graph_.advance(steps, fields_, scalars_, [this] { return enqueue_step(); });
+}
+
+Result<> kernport_simulation::enqueue_steps(std::uint64_t steps) {
+  steps_owed_ += steps;
+  KERNPORT_LET(done, fused_steps_.advance(steps_owed_, scalars_, [this](std::uint64_t count) {
+    return enqueue_plain_steps(count);
+  }));
+  steps_owed_ -= done;
+  return fused_steps_.is_on() ? Result<>() : catch_up();
+}
+
+Result<> kernport_simulation::catch_up() {
+  return enqueue_plain_steps(std::exchange(steps_owed_, 0));
 }
 
 // Steps go in batches, which grow until waiting for one no longer shows in the rate.
@@ -116,17 +133,24 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
       const Clock::time_point begun = Clock::now();
       batch = std::min(batch, steps - done);
       KERNPORT_TRY(enqueue_steps(batch));
-      KERNPORT_TRY(site_.queue.finish());
       done += batch;
+      if (done == steps) KERNPORT_TRY(catch_up());
+      KERNPORT_TRY(site_.queue.finish());
       if (Clock::now() - begun < interval / 4) batch *= 2;
     } while (done < steps && Clock::now() - reported < interval);
   }
+  KERNPORT_TRY(catch_up());
   return fail(Status::cancelled, "the run was stopped after {} of {} steps", done, steps);
 }
 
 // However a run ends, the caller's arrays hold their own fields and nothing still works on them.
 Result<> kernport_simulation::conclude(Result<> outcome) {
+  steps_owed_ = 0;
   Result<> settled = fields_.settle();
+  if (!fused_steps_.is_on() && fields_.release_spares()) {
+    executor_.forget_arrays();
+    step_graph_.forget();
+  }
   Result<> finished = site_.queue.finish();
   return !outcome ? std::move(outcome) : !settled ? std::move(settled) : std::move(finished);
 }

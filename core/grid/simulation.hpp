@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "grid/fields.hpp"
+#include "grid/fused/fused_steps.hpp"
 #include "grid/program.hpp"
 #include "grid/step_graph.hpp"
 
@@ -27,6 +28,8 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<> bind(int field, const kernport_array& view);
   [[nodiscard]] Result<kernport_scalar> total(int which) const { return executor_.total(which); }
 
+  const kernport::grid::FusedSteps& fused_steps() const { return fused_steps_; }
+
   void on_progress(Progress progress) { progress_ = std::move(progress); }
   [[nodiscard]] Result<> run(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> call(int kernel);
@@ -39,7 +42,9 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<> require_fields(int kernel);
   [[nodiscard]] Result<> enqueue(const Block& block);
   [[nodiscard]] Result<> enqueue_step();
+  [[nodiscard]] Result<> enqueue_plain_steps(std::uint64_t steps);
   [[nodiscard]] Result<> enqueue_steps(std::uint64_t steps);
+  [[nodiscard]] Result<> catch_up();
   [[nodiscard]] Result<> step_and_report(std::uint64_t steps);
   [[nodiscard]] Result<> conclude(Result<> outcome);
 
@@ -49,6 +54,8 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   kernport::grid::Scalars scalars_;
   kernport::grid::Executor executor_;
   kernport::grid::StepGraph step_graph_;
+  kernport::grid::FusedSteps fused_steps_;
+  std::uint64_t steps_owed_ = 0;  // too few for a sweep, or needed after the last
   Progress progress_;
   bool initialised_ = false;
 };

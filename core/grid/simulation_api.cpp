@@ -102,6 +102,10 @@ kernport_status kernport_simulation_create(kernport_program* program, const int6
     KERNPORT_LET(grid, grid::make_grid(program->ir, {shape, rank}));
     KERNPORT_LET(device, choose_device(*program, chosen.device));
     KERNPORT_LET(target, grid::make_target(device, chosen.schedule));
+    if (chosen.fuse > codegen::max_fused_steps)
+      return refuse("{} steps cannot be fused: the most is {}", chosen.fuse,
+                    codegen::max_fused_steps);
+    if (chosen.fuse != 0) target.request.fusion.steps = static_cast<int>(chosen.fuse);
     KERNPORT_LET(queue, device.queue());
     *out_simulation =
         make_counted<kernport_simulation>(
@@ -137,7 +141,8 @@ kernport_status kernport_simulation_describe(kernport_simulation* simulation,
     kernport_simulation_info info{.rank = static_cast<std::uint32_t>(site.grid.rank),
                                   .iteration = simulation->scalars().iteration(),
                                   .program = &simulation->program(),
-                                  .device = site.device.get()};
+                                  .device = site.device.get(),
+                                  .fused_steps = simulation->fused_steps().steps_fused()};
     std::copy_n(site.grid.shape.begin(), site.grid.rank, info.shape);
     return fill_struct(out_info, info);
   });

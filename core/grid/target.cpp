@@ -8,7 +8,8 @@ Result<Target> make_target(const Compiler& compiler, const char* schedule) {
   const kernport_compiler_info info = compiler.info();
   KERNPORT_LET(request, codegen::parse_schedule(schedule != nullptr ? schedule : ""));
   KERNPORT_LET(dialect, codegen::Dialect::read({info.dialect, info.dialect_size}));
-  return Target{std::move(dialect), {}, std::move(request)};
+  const codegen::Machine machine{.is_gpu = dialect.model() == codegen::Dialect::Model::groups};
+  return Target{std::move(dialect), machine, std::move(request)};
 }
 
 Result<Target> make_target(const Device& device, const char* schedule) {
@@ -22,6 +23,10 @@ Result<Target> make_target(const Device& device, const char* schedule) {
   take(target.machine.local_cache_bytes, info.local_cache_bytes);
   take(target.machine.compute_units, info.compute_units);
   take(target.machine.max_group_items, std::min(info.max_group_items, info.max_group_size[0]));
+  take(target.machine.shared_bytes, std::min<std::uint64_t>(info.shared_memory_bytes, 1 << 20));
+  if (!target.dialect.find("shared.carve").empty())
+    take(target.machine.carved_bytes, info.max_shared_memory_bytes);
+  target.machine.is_gpu = info.kind != KERNPORT_DEVICE_CPU;
   return std::move(target);
 }
 

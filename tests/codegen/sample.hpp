@@ -33,7 +33,8 @@ struct Sample {
 
   Task task() const { return {program, program.kernels[0], footprint, geometry, dialect}; }
   Plan plan(std::string_view request = "") const {
-    return make_plan(task(), choose_schedule(task(), {}, test::unwrap(parse_schedule(request))));
+    return make_plan(task(),
+                     choose_schedule(task(), {}, test::unwrap(parse_schedule(request)).plain));
   }
 
   Program program;

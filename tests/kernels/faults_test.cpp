@@ -135,6 +135,14 @@ TEST_P(Faults, ARangeThatIsEmptyTwiceOverTouchesNoCell) {
   EXPECT_TRUE(holds(sim, "u", std::vector<Exact>(64, 0)));
 }
 
+TEST_P(Faults, AStridedRangeEndsAtItsLastCellInRowsAtTheEdge) {
+  const Simulation sim = load(
+      "field u, v : f32[2]; boundary v = constant(0); kernel k over [:, ::2] { u = 1 + v[1, 0] }",
+      {1, 4});
+  ASSERT_OK(sim.run(1));
+  EXPECT_TRUE(holds(sim, "u", std::vector<Exact>{1, 0, 1, 0}));
+}
+
 TEST_P(Faults, PowersOfNegativeValuesKeepTheirSignAndPrecedence) {
   Table table;
   table.input("x", Type::f64, -4);

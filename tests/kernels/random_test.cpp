@@ -54,5 +54,23 @@ TEST_P(RandomProgram, AgreesWithTheReference) {
   EXPECT_TRUE(agrees_with_reference(device(), trial)) << "seed " << seed();
 }
 
+TEST_P(RandomProgram, Fused) {
+  const int rank = 1 + int(seed() % 3);
+  const std::size_t turn = seed() % 17;
+  const Type type = codegen::all_types.at(turn < 13 ? turn : 2 + turn % 2);
+  const std::uint64_t size = 6 - seed() % 7;
+  Dice dice(seed());
+  const int depth = dice.between(2, 3);
+  const Trial trial{
+      .text = random_program(dice, rank, type),
+      .shape = size < 2 ? tiny_shape(dice, rank) : tiled_shape(dice, rank, size % 2 == 0),
+      .schedule = "fuse=" + std::to_string(depth),
+      .storage = Storage(seed() % 5 % 3),
+      .steps = std::uint64_t(dice.between(2 * depth + 1, 3 * depth)),
+      .data_seed = seed(),
+      .must_fuse = true};
+  EXPECT_TRUE(agrees_with_reference(device(), trial)) << "seed " << seed();
+}
+
 }  // namespace
 }  // namespace kernport::test

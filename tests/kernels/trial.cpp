@@ -84,6 +84,8 @@ class Comparison {
     if (AssertionResult ended = expected ? succeeded(ran) : failed_with(ran, Status::bad_input);
         !ended)
       return ended << (expected ? "" : ", but " + expected.error().message);
+    if (expected && trial_.must_fuse && simulation_.info().fused_steps == 0)
+      return testing::AssertionFailure() << "no step was fused";
     return matches(expected ? *expected : state_);
   }
 

@@ -19,6 +19,7 @@ struct Trial {
   Storage storage = Storage::owned;
   std::uint64_t steps = 1;
   std::uint64_t data_seed = 0;
+  bool must_fuse = false;
 };
 
 // Whether every field and reduction has the same bits, or both refuse to run.

@@ -23,8 +23,9 @@ struct Argument {
     stride,  // along `axis`
     component_stride,
     extent,            // of the grid along `axis`
-    first,             // the first cell covered along `axis`
+    first,             // the first cell that kernel `which` of the launch covers along `axis`
     stop,              // one past the last
+    march,             // how many planes a block of a fused sweep has
     block_count,       // along `axis`
     block_multiplier,  // with block_shift, divides by block_count
     block_shift,
@@ -34,6 +35,7 @@ struct Argument {
     clock,        // a buffer of one i64
     iteration,    // less the clock
     totals,       // the buffer of reductions
+    scratch,      // a buffer of this type, for the rings of a fused sweep
   };
 
   Kind kind = field;
@@ -52,7 +54,7 @@ struct Symbol {
     input,     // a buffer that is only read, and that no other parameter writes
     output,    // a buffer that no other parameter reaches
     aliased,   // any other buffer
-    shared,    // an array of `size` for each group
+    shared,    // an array of `size` for each group, each of `lanes`
     variable,  // also a loop's counter
   };
 
@@ -89,10 +91,14 @@ struct Statement {
   std::string text = {};  // of a comment: never the user's
 };
 
+// Shared arrays that are carved from one store begin at multiples of this.
+inline constexpr int shared_alignment = 16;
+
 struct Function {
   Name name;
   int group_items = 1;
   int resident_groups = 0;
+  int carved_bytes = 0;  // if not 0, its shared arrays lie in so much memory that the launch gives
   bool is_huge = false;  // too long for a compiler to optimise
   Graph graph;
   std::vector<Symbol> symbols;

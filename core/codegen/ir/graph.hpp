@@ -64,6 +64,7 @@ enum class Op : std::uint8_t {
   splat,      // one scalar in every lane
   pack,       // one scalar for each lane
   lane,       // payload: which lane of the operand
+  shuffle,    // (value, u32 item of the subgroup)
   slide,      // (low, high), payload: the first of the lanes that it takes from the two in a row
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/lower/fused/frame.hpp"
 #include "codegen/lower/sweep.hpp"
 
 namespace kernport::codegen {
@@ -38,6 +39,18 @@ std::vector<Function> lower(const Task& task, const Plan& plan) {
     functions.push_back(write_function(task, plan, "gather", items,
                                        [&](const Frame& frame) { write_gather(frame, items); }));
   return functions;
+}
+
+Function lower(const FusedTask& task, const Sweep& sweep) {
+  Function function{.name = {.role = "fused_steps"},
+                    .group_items = task.has_groups() ? sweep.items() : 1,
+                    .resident_groups = sweep.fusion.schedule.resident};
+  if (sweep.shared_bytes > task.machine.shared_bytes) function.carved_bytes = sweep.shared_bytes;
+  Writer writer(function, task.dialect);
+  writer.comment(to_string(sweep.fusion, task.loop.program.rank));
+  (task.has_groups() ? march_with_items : march_with_loops)(SweepFrame(task, sweep, writer));
+  std::ranges::sort(function.parameters);
+  return function;
 }
 
 Function lower_table(Name name, std::span<const std::int64_t> words, const Dialect& dialect) {

@@ -11,17 +11,6 @@ const Rule& rule_of(const Source& source, int axis, bool high) {
   return high ? source.rules[axis].high : source.rules[axis].low;
 }
 
-std::vector<Expr> nodes_of_rules(const Kernel& kernel) {
-  std::vector<Expr> values;
-  for (const Source& source : kernel.sources)
-    for (const Sides& sides : source.rules)
-      for (const Rule& rule : {sides.low, sides.high})
-        if (changes_values(rule.kind)) values.push_back(rule.value);
-  return kernel.graph.reachable(values);
-}
-
-constexpr int divide_down(int a, int b) { return (a < 0 ? a - b + 1 : a) / b; }
-
 }  // namespace
 
 Reads::Reads(const Frame& frame, const Tile& tile)
@@ -30,13 +19,9 @@ Reads::Reads(const Frame& frame, const Tile& tile)
       last_(frame.last_axis()),
       x_(tile.origin[last_]),
       sideways_reach_(frame.kernel().sources.size()),
-      rule_values_(frame, nodes_of_rules(frame.kernel()), {tile.origin}) {
-  for (const Expr expr : frame.footprint().nodes) {
-    const Node node = frame.kernel().graph[expr];
-    if (node.op != Op::access) continue;
-    const Access& access = frame.kernel().accesses[node.payload];
+      rule_values_(evaluate_rules(frame, frame.kernel())) {
+  for (const Access& access : accesses_among(frame.kernel(), frame.footprint().nodes))
     sideways_reach_[access.source].include(access.offset[last_]);
-  }
 }
 
 Value Reads::at(int source_index, const PerAxis<int>& distance) const {

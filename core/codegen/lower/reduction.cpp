@@ -89,18 +89,18 @@ Value Accumulators::across_group(const Reduction& reduction, Value own, int item
 
   const Value item = item_id(writer, items);
   const int levels = static_cast<int>(std::bit_width(static_cast<unsigned>(items - 1)));
-  writer.store(exchange, item, own);
+  writer.store_shared(exchange, item, own);
   writer.loop({.role = "level"}, item.like(0), item.like(levels), item.like(1), [&](Value level) {
     writer.barrier();
     const Value half = item.like(1 << (levels - 1)) >> level;
     writer.when(item < half && item + half < items, [&] {
-      writer.store(exchange, item,
-                   combine(reduction.reducer, writer.load(exchange, item),
-                           writer.load(exchange, item + half)));
+      writer.store_shared(exchange, item,
+                          combine(reduction.reducer, writer.load_shared(exchange, item),
+                                  writer.load_shared(exchange, item + half)));
     });
   });
   writer.barrier();
-  return writer.load(exchange, item.like(0));
+  return writer.load_shared(exchange, item.like(0));
 }
 
 void for_own_blocks(const Frame& frame, int items,

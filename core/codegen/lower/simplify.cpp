@@ -16,6 +16,10 @@ std::optional<Value> fold(Op op, Value left, Value right) {
     case Op::add: return left.like(a + b);
     case Op::subtract: return left.like(a - b);
     case Op::multiply: return left.like(a * b);
+    case Op::quotient:
+    case Op::remainder:
+      if (*known_left < 0 || *known_right <= 0) return std::nullopt;
+      return left.like(op == Op::quotient ? a / b : a % b);
     case Op::bit_and: return left.like(a & b);
     case Op::bit_or: return left.like(a | b);
     case Op::bit_xor: return left.like(a ^ b);
@@ -85,6 +89,7 @@ std::optional<Value> simplify(Op op, Type type, std::span<const Value> operands)
   if (op == Op::select) return simplify_select(first, operands[1], operands[2]);
   if (op == Op::bitcast && first.node().op == Op::bitcast) return first.operand(0);
   if (op == Op::logical_not && first.known()) return first.values().truth(first.known() == 0);
+  if (op == Op::negate && first.known()) return first.like(0) - first;
   if (operands.size() != 2 || is_float(first.type())) return std::nullopt;
   if (const auto folded = fold(op, first, operands[1])) return folded;
   return drop_identity(op, first, operands[1]);

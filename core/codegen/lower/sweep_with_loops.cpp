@@ -66,7 +66,7 @@ class RowWriter {
     Value low = greater(span.first, reach[last_].low);
     Value high = lesser(span.stop, frame_.extent(last_) - reach[last_].high);
     low = lanes_ > 1 ? (low + (lanes_ - 1)) & -lanes_ : next_cell(span, low);
-    high = lanes_ > 1 ? high & -lanes_ : next_cell(span, high);
+    high = lanes_ > 1 ? high & -lanes_ : lesser(next_cell(span, high), span.stop);
     const Value first =
         writer_.named({.role = "inner_first"}, select(inner, lesser(low, span.stop), span.stop));
     return {span.row, writer_.evaluate(first),

@@ -88,7 +88,7 @@ void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators
       return reads.at(access.source, total);
     };
 
-    const Evaluation values(frame, frame.footprint().nodes, cells);
+    const Evaluation values(frame, frame.kernel(), frame.footprint().nodes, cells);
     const std::vector<Reduction>& reductions = frame.kernel().reductions;
     for (std::size_t which = 0; which < reductions.size(); ++which) {
       const Value value = values[reductions[which].value];

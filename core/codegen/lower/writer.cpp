@@ -27,8 +27,8 @@ SymbolId Writer::variable(Name name, Value initial) {
   return id;
 }
 
-SymbolId Writer::shared_array(Name name, Type type, int size) {
-  return add({Symbol::shared, std::move(name), type, 1, size});
+SymbolId Writer::shared_array(Name name, Type type, int size, int lanes) {
+  return add({Symbol::shared, std::move(name), type, lanes, size});
 }
 
 Value Writer::current(SymbolId variable) {
@@ -38,11 +38,19 @@ Value Writer::current(SymbolId variable) {
 Value Writer::load(SymbolId array, Value index, int lanes) {
   const Symbol& symbol = function_.symbols[position(array)];
   if (lanes == 1 || !values_.dialect().find({"load", symbol.type, lanes}).empty())
-    return read(array, {&index, 1}, symbol.kind == Symbol::shared ? barriers_ : 0, lanes);
+    return read(array, {&index, 1}, 0, lanes);
 
   std::vector<Value> scalars(lanes);
   for (int lane = 0; lane < lanes; ++lane) scalars[lane] = load(array, index + lane);
   return values_.pack(scalars);
+}
+
+Value Writer::load_shared(SymbolId array, Value index) {
+  return read(array, {&index, 1}, barriers_, function_.symbols[position(array)].lanes);
+}
+
+Value Writer::shuffle(Value value, Value sender) {
+  return evaluate(values_.node(Op::shuffle, value.type(), std::array{value, sender}, 0, 1));
 }
 
 Value Writer::named(Name name, Value value) {
@@ -72,6 +80,10 @@ void Writer::store(SymbolId array, Value index, Value value, bool stream) {
   }
   const auto kind = stream && offers("stream") ? Statement::stream : Statement::store;
   function_.body.push_back({kind, array, {index.expr(), value.expr()}});
+}
+
+void Writer::store_shared(SymbolId array, Value index, Value value) {
+  function_.body.push_back({Statement::store, array, {index.expr(), value.expr()}});
 }
 
 void Writer::prefetch(SymbolId array, Value index) {

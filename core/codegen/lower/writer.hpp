@@ -21,12 +21,15 @@ class Writer {
   Value work_item(WorkItem which);
 
   SymbolId variable(Name name, Value initial);
-  SymbolId shared_array(Name name, Type type, int size);
+  SymbolId shared_array(Name name, Type type, int size, int lanes = 1);
   // What a variable holds now.
   Value current(SymbolId variable);
-  // Loads from a buffer are shared by value, as it never changes under them. Those from a shared
-  // array are not shared across a barrier.
+  // Loads from a buffer are shared by value: it must not change under them.
   Value load(SymbolId array, Value index, int lanes = 1);
+  // One element, with all its lanes. These are not shared across a barrier.
+  Value load_shared(SymbolId array, Value index);
+  // The value as another item of the subgroup has it. All items must get here.
+  Value shuffle(Value value, Value sender);
 
   // Gives the value a name in the source.
   Value named(Name name, Value value);
@@ -34,6 +37,7 @@ class Writer {
   Value evaluate(Value value);
   void assign(SymbolId variable, Value value);
   void store(SymbolId array, Value index, Value value, bool stream = false);
+  void store_shared(SymbolId array, Value index, Value value);
   // Does nothing in a dialect that cannot.
   void prefetch(SymbolId array, Value index);
   void barrier();

@@ -132,9 +132,11 @@ Code ExpressionPrinter::spell(Expr expr) {
 Code ExpressionPrinter::spell_read(const Node& node, const Speller::Parts& parts) {
   const SymbolId symbol = symbol_of(node);
   if (parts.empty()) return name_of(symbol);
-  const bool shared = function_.symbols[position(symbol)].kind == Symbol::shared;
-  return speller_.form({shared ? "shared.load" : "load", node.type, node.lanes},
-                       {{"buffer", name_of(symbol)}, {"index", parts[0].second}});
+  const Speller::Parts place = {{"buffer", name_of(symbol)}, {"index", parts[0].second}};
+  if (function_.symbols[position(symbol)].kind != Symbol::shared)
+    return speller_.form({"load", node.type, node.lanes}, place);
+  return speller_.fill(speller_.dialect().find({"shared.load", node.type}),
+                       {"shared.load", node.type, node.lanes}, place);
 }
 
 bool ExpressionPrinter::is_trivial(Expr expr) const {

@@ -46,12 +46,16 @@ class FunctionPrinter {
 
  private:
   void declare_shared_arrays() {
+    int offset = 0;
     for (std::uint32_t at = 0; at < function_.symbols.size(); ++at) {
       const Symbol& symbol = function_.symbols[at];
       if (symbol.kind != Symbol::shared) continue;
-      line(spell("shared.declare", symbol,
+      line(spell(function_.carved_bytes > 0 ? "shared.carve" : "shared.declare", symbol,
                  {{"name", expressions_.introduce(SymbolId{at})},
-                  {"size", {std::to_string(symbol.size)}}}));
+                  {"size", {std::to_string(symbol.size)}},
+                  {"offset", {std::to_string(offset)}}}));
+      offset += (symbol.size * symbol.lanes * size_of(symbol.type) + shared_alignment - 1) &
+                -shared_alignment;
     }
   }
 
@@ -94,15 +98,12 @@ class FunctionPrinter {
     const Code value = operand(statement, 1);
     const Code index = operand(statement, 0);
     const Node stored = function_.graph[statement.operands[1]];
-    const std::string_view key = symbol_in(statement).kind == Symbol::shared ? "shared.store"
-                                 : statement.kind == Statement::stream       ? "stream"
-                                                                             : "store";
-    line(speller_
-             .form({key, stored.type, stored.lanes},
-                   {{"buffer", expressions_.name_of(statement.symbol)},
-                    {"index", index},
-                    {"0", value}})
-             .text);
+    const Speller::Parts parts = {
+        {"buffer", expressions_.name_of(statement.symbol)}, {"index", index}, {"0", value}};
+    if (symbol_in(statement).kind == Symbol::shared)
+      return line(spell("shared.store", symbol_in(statement), parts));
+    const std::string_view key = statement.kind == Statement::stream ? "stream" : "store";
+    line(speller_.form({key, stored.type, stored.lanes}, parts).text);
   }
 
   void print_loop(const Statement& statement) {

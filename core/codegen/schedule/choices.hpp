@@ -9,9 +9,9 @@
 namespace kernport::codegen {
 
 // Each completes a schedule whose lanes are chosen.
-void schedule_groups(const Task& task, const Machine& machine, const ScheduleRequest& request,
+void schedule_groups(const Task& task, const Machine& machine, const ScheduleParts& request,
                      Schedule& schedule);
-void schedule_loops(const Task& task, const Machine& machine, const ScheduleRequest& request,
+void schedule_loops(const Task& task, const Machine& machine, const ScheduleParts& request,
                     Schedule& schedule);
 
 // Past this much code for one work item, unrolling costs more compile time than it can win back.

@@ -17,7 +17,7 @@ int default_lanes(const Task& task) {
   return footprint.operations > unrolled_operations / lanes ? 1 : lanes;
 }
 
-int choose_lanes(const Task& task, const ScheduleRequest& request) {
+int choose_lanes(const Task& task, const ScheduleParts& request) {
   const int last = last_axis(task);
   if (task.dialect.vector_bytes() == 0 || task.geometry.box[last].step != 1) return 1;
 
@@ -38,7 +38,7 @@ bool can_stream(const Task& task, int lanes) {
 
 }  // namespace
 
-Schedule choose_schedule(const Task& task, const Machine& machine, const ScheduleRequest& request) {
+Schedule choose_schedule(const Task& task, const Machine& machine, const ScheduleParts& request) {
   Schedule schedule;
   schedule.lanes = choose_lanes(task, request);
   if (has_groups(task))

@@ -14,6 +14,9 @@ struct Machine {
   std::int64_t local_cache_bytes = std::int64_t{1} << 20;
   int compute_units = 8;
   int max_group_items = 1024;
+  int shared_bytes = 32 << 10;  // that a group may declare
+  int carved_bytes = 0;         // that it may have if the launch gives them
+  bool is_gpu = true;
 };
 
 // All that decides a kernel's code.
@@ -26,6 +29,6 @@ struct Task {
 };
 
 // Follows the request as far as the arrays and the device allow, and chooses the rest.
-Schedule choose_schedule(const Task& task, const Machine& machine, const ScheduleRequest& request);
+Schedule choose_schedule(const Task& task, const Machine& machine, const ScheduleParts& request);
 
 }  // namespace kernport::codegen

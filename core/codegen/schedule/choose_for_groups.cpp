@@ -91,7 +91,7 @@ PerAxis<int> default_group(const Task& task, const Schedule& schedule) {
 
 }  // namespace
 
-void schedule_groups(const Task& task, const Machine& machine, const ScheduleRequest& request,
+void schedule_groups(const Task& task, const Machine& machine, const ScheduleParts& request,
                      Schedule& schedule) {
   const int last = last_axis(task);
   schedule.tile = default_tile(task, machine, schedule.lanes);

@@ -38,7 +38,7 @@ PerAxis<int> default_block(const Task& task, const Machine& machine, int lanes) 
 
 }  // namespace
 
-void schedule_loops(const Task& task, const Machine& machine, const ScheduleRequest& request,
+void schedule_loops(const Task& task, const Machine& machine, const ScheduleParts& request,
                     Schedule& schedule) {
   const int last = last_axis(task);
   schedule.group = default_block(task, machine, schedule.lanes);

@@ -16,6 +16,8 @@ std::vector<Expr> results_of(const Kernel& kernel) {
 
 constexpr int fold_size = 4;
 
+}  // namespace
+
 int cost_of(const Node& node) {
   switch (node.op) {
     case Op::constant:
@@ -31,7 +33,13 @@ int cost_of(const Node& node) {
   }
 }
 
-}  // namespace
+std::vector<Access> accesses_among(const Kernel& kernel, std::span<const Expr> nodes) {
+  std::vector<Access> accesses;
+  for (const Expr expr : nodes)
+    if (const Node node = kernel.graph[expr]; node.op == Op::access)
+      accesses.push_back(kernel.accesses[node.payload]);
+  return accesses;
+}
 
 Footprint footprint_of(const Program& program, const Kernel& kernel) {
   Footprint footprint;

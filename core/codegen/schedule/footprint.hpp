@@ -43,6 +43,9 @@ inline constexpr int large_code = 4000;
 // Past this one they need minutes to optimise it, or crash.
 inline constexpr int huge_code = 12000;
 
+// Roughly, in additions.
+int cost_of(const Node& node);
+std::vector<Access> accesses_among(const Kernel& kernel, std::span<const Expr> nodes);
 Footprint footprint_of(const Program& program, const Kernel& kernel);
 
 // Whether any kernel that can be called holds an f64.

@@ -16,6 +16,7 @@ struct Range {
   std::int64_t step = 1;
 
   std::int64_t count() const { return stop > first ? (stop - first - 1) / step + 1 : 0; }
+  bool operator==(const Range&) const = default;
 };
 
 using Box = PerAxis<Range>;
@@ -46,5 +47,6 @@ struct Geometry {
                                       const Shape& shape);
 
 constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+constexpr int divide_down(int a, int b) { return (a < 0 ? a - b + 1 : a) / b; }
 
 }  // namespace kernport::codegen

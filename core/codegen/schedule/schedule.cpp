@@ -12,6 +12,7 @@ constexpr int max_tile_rows = 256;
 constexpr int max_resident = 16;
 constexpr int max_prefetch = 1 << 20;
 constexpr int max_group_side = 1 << 24;
+constexpr std::string_view fused_prefix = "fused.";
 
 // Removes and returns all before the first separator.
 std::string_view take_until(std::string_view& text, std::string_view separators) {
@@ -38,42 +39,54 @@ Result<std::vector<int>> parse_sizes(std::string_view key, std::string_view text
   return sizes;
 }
 
-Result<> parse_entry(std::string_view key, std::string_view value, ScheduleRequest& request) {
-  if (key == "lanes") {
+Result<> parse_part(std::string_view key, std::string_view value, ScheduleParts& request) {
+  const std::string_view part = key.substr(key.starts_with(fused_prefix) ? fused_prefix.size() : 0);
+  if (part == "lanes") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_lanes, 1));
     if (!std::has_single_bit(static_cast<unsigned>(sizes[0])))
       return refuse("the schedule's 'lanes' is {}, and must be a power of two", value);
     request.lanes = sizes[0];
-  } else if (key == "tile") {
+  } else if (part == "tile") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_tile_rows, max_rank));
     std::int64_t rows = 1;
     for (const int size : sizes) rows *= size;
     if (rows > max_tile_rows)
       return refuse("the schedule's tile has {} rows, and may have {}", rows, max_tile_rows);
     request.tile = sizes;
-  } else if (key == "group") {
+  } else if (part == "group") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_group_side, max_rank));
     request.group = sizes;
-  } else if (key == "resident") {
+  } else if (part == "resident") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 0, max_resident, 1));
     request.resident = sizes[0];
-  } else if (key == "prefetch") {
+  } else if (part == "prefetch") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 0, max_prefetch, 1));
     request.prefetch = sizes[0];
-  } else if (key == "stream") {
+  } else if (part == "stream") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 0, 1, 1));
     request.stream = sizes[0] == 1;
   } else {
     return refuse(
-        "a schedule has no '{}': its parts are lanes, tile, group, resident, prefetch and stream",
+        "a schedule has no '{}': its parts are lanes, tile, group, resident, prefetch and stream, "
+        "the same after 'fused.', fused.march and fuse",
         key);
   }
   return {};
 }
 
-std::string join(const PerAxis<int>& sizes, int count) {
-  std::string text = std::to_string(sizes[0]);
-  for (int axis = 1; axis < count; ++axis) text += fmt::format("x{}", sizes[axis]);
+Result<> parse_entry(std::string_view key, std::string_view value, ScheduleRequest& request) {
+  FusionRequest& fusion = request.fusion;
+  if (key != "fuse" && key != "fused.march")
+    return parse_part(key, value, key.starts_with(fused_prefix) ? fusion.parts : request.plain);
+  KERNPORT_LET(sizes,
+               parse_sizes(key, value, 1, key == "fuse" ? max_fused_steps : max_group_side, 1));
+  (key == "fuse" ? fusion.steps : fusion.march) = sizes[0];
+  return {};
+}
+
+std::string join(const PerAxis<int>& sizes, int count, int first = 0) {
+  std::string text = std::to_string(sizes[first]);
+  for (int axis = first + 1; axis < count; ++axis) text += fmt::format("x{}", sizes[axis]);
   return text;
 }
 
@@ -97,6 +110,17 @@ std::string to_string(const Schedule& schedule, int rank) {
   if (schedule.resident != 0) text += fmt::format(",resident={}", schedule.resident);
   if (schedule.prefetch != 0) text += fmt::format(",prefetch={}", schedule.prefetch);
   return schedule.stream ? text.append(",stream=1") : text;
+}
+
+std::string to_string(const Fusion& fusion, int rank) {
+  const Schedule& schedule = fusion.schedule;
+  std::string text = fmt::format("fuse={},fused.lanes={},fused.group={}", fusion.steps,
+                                 schedule.lanes, join(schedule.group, rank, rank > 1 ? 1 : 0));
+  if (rank > 1) text += fmt::format(",fused.tile={}", join(schedule.tile, rank - 1));
+  if (schedule.resident != 0) text += fmt::format(",fused.resident={}", schedule.resident);
+  if (fusion.march != 0) text += fmt::format(",fused.march={}", fusion.march);
+  return text +
+         fmt::format(",fused.prefetch={},fused.stream={:d}", schedule.prefetch, schedule.stream);
 }
 
 }  // namespace kernport::codegen

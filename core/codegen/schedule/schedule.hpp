@@ -24,19 +24,48 @@ struct Schedule {
   auto operator<=>(const Schedule&) const = default;
 };
 
+// The schedule of a fused sweep. Its tile counts planes too, and its group does not. With groups,
+// its prefetch is in planes.
+struct Fusion {
+  int steps = 1;
+  Schedule schedule = {};
+  int march = 0;  // planes in a block; 0: as many as keep the device busy
+
+  auto operator<=>(const Fusion&) const = default;
+};
+
+inline constexpr int max_fused_steps = 64;
+
 // The parts of a schedule that a user has named. Lists end at the last axis that they apply to.
-struct ScheduleRequest {
+struct ScheduleParts {
   std::optional<int> lanes;
   std::vector<int> tile;
   std::vector<int> group;
   std::optional<int> resident;
   std::optional<int> prefetch;
   std::optional<bool> stream;
+
+  bool operator==(const ScheduleParts&) const = default;
 };
 
-// From text such as "lanes=4,tile=4x2,group=4x32,stream=1".
+struct FusionRequest {
+  std::optional<int> steps;  // 1: none are fused
+  ScheduleParts parts;
+  std::optional<int> march;
+
+  bool operator==(const FusionRequest&) const = default;
+};
+
+struct ScheduleRequest {
+  ScheduleParts plain;
+  FusionRequest fusion;
+};
+
+// From text such as "lanes=4,tile=4x2,group=4x32,fuse=4,fused.tile=2x4".
 [[nodiscard]] Result<ScheduleRequest> parse_schedule(std::string_view text);
 
+// Text that parse_schedule reads.
 std::string to_string(const Schedule& schedule, int rank);
+std::string to_string(const Fusion& fusion, int rank);
 
 }  // namespace kernport::codegen

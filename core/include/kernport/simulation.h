@@ -16,6 +16,10 @@ typedef struct kernport_simulation_options {
   const char* schedule;    /* NULL: chosen for each kernel. See docs/schedules.md */
   /* From kernport_program_compile, for the same text: then nothing is compiled. */
   kernport_module* module;
+  /* How many steps one sweep through memory advances. 0: as many as pays, or as the schedule says.
+   * 1: none are fused. With any other number, a run fails if that many cannot be. */
+  uint32_t fuse;
+  uint32_t reserved; /* zero */
 } kernport_simulation_options;
 
 /* Fields start at zero, and get their memory when they are first used. `options` may be NULL. */
@@ -36,6 +40,7 @@ typedef struct kernport_simulation_info {
   uint64_t iteration;        /* finished steps */
   kernport_program* program; /* not retained */
   kernport_device* device;   /* not retained */
+  uint64_t fused_steps;      /* those of the finished steps that ran in fused sweeps */
 } kernport_simulation_info;
 
 KERNPORT_FALLIBLE kernport_status kernport_simulation_describe(kernport_simulation* simulation,

@@ -26,6 +26,7 @@ struct SimulationOptions {
   Device device = {};         // empty: the best that can run the program
   std::string schedule = {};  // empty: chosen for each kernel
   Module module = {};         // from Program::compile: then nothing is compiled
+  std::uint32_t fuse = 0;     // steps in one sweep. 0: as many as pays; 1: none are fused
 };
 
 class Simulation : public Handle<Simulation, kernport_simulation, kernport_simulation_retain,
@@ -35,9 +36,9 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
 
   [[nodiscard]] static Result<Simulation> create(const Program& program, const Shape& shape,
                                                  const SimulationOptions& options = {}) {
-    const kernport_simulation_options c_options = {sizeof c_options, options.device.get(),
-                                                   detail::null_if_empty(options.schedule),
-                                                   options.module.get()};
+    const kernport_simulation_options c_options = {
+        sizeof c_options,     options.device.get(), detail::null_if_empty(options.schedule),
+        options.module.get(), options.fuse,         0};
     return detail::create<Simulation>(kernport_simulation_create, program.get(), shape.data(),
                                       static_cast<std::uint32_t>(shape.size()), &c_options);
   }

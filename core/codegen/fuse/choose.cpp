@@ -1,0 +1,107 @@
+#include "codegen/fuse/choose.hpp"
+
+#include "codegen/schedule/choices.hpp"
+#include "support/fail.hpp"
+
+namespace kernport::codegen {
+namespace {
+
+// Compilers need minutes for more.
+constexpr std::int64_t most_fused_code = 100'000;
+
+int widest_of(const TimeLoop& loop) {
+  int widest = 4;
+  for (const int kernel : loop.kernels) widest = std::max(widest, loop.footprints[kernel].widest);
+  return widest;
+}
+
+std::vector<Schedule> schedules_for_groups(const FusedTask& task) {
+  const int rank = task.loop.program.rank;
+  const auto [z, y, x] = task.loop.axes;
+  std::vector<Schedule> schedules;
+  for (const int lanes : {1, 2, 4, 8, 16}) {
+    for (const int rows : rank == 3 ? std::vector{1, 2, 3, 4, 6, 8} : std::vector{1}) {
+      for (const int width : rank == 3 ? std::vector{8, 16, 32} : std::vector{32, 64, 128, 256}) {
+        for (const int items :
+             rank == 3 ? std::vector{64, 128, 256, 384, 512} : std::vector{width}) {
+          if (lanes * rows > 32) continue;
+          Schedule& schedule =
+              schedules.emplace_back(Schedule{.lanes = lanes, .prefetch = rank > 1 ? 1 : 0});
+          schedule.tile[y] = rows;
+          schedule.tile[z] = rank > 1 ? 2 : 1;
+          schedule.group[y] = items / width;
+          schedule.group[x] = width;
+        }
+      }
+    }
+  }
+  return schedules;
+}
+
+// Blocks divide the grid evenly.
+std::vector<Schedule> schedules_for_loops(const FusedTask& task) {
+  const TimeLoop& loop = task.loop;
+  const auto [z, y, x] = loop.axes;
+  const int lanes = std::clamp(task.dialect.vector_bytes() / widest_of(loop), 1, max_lanes);
+  const auto fit = [&](int axis, int most, int unit) {
+    const std::int64_t side = divide_up(loop.shape[axis], divide_up(loop.shape[axis], most));
+    return static_cast<int>(divide_up(side, unit)) * unit;
+  };
+  std::vector<Schedule> schedules;
+  for (const int rows : {8, 12, 16, 24, 32, 48, 64, 96}) {
+    for (const int columns : {128, 256, 512, 1024, 2048, 4096}) {
+      Schedule& schedule = schedules.emplace_back(Schedule{.lanes = lanes, .stream = true});
+      schedule.group[y] = fit(y, rows, 1);
+      schedule.group[x] = fit(x, columns, lanes);
+    }
+  }
+  return schedules;
+}
+
+Schedule follow(const FusedTask& task, const ScheduleParts& parts, Schedule schedule) {
+  const int last = task.loop.program.rank - 1;
+  if (task.has_groups() || task.dialect.vector_bytes() > 0)
+    schedule.lanes = parts.lanes.value_or(schedule.lanes);
+  overlay(parts.tile, last - 1, schedule.tile);
+  overlay(parts.group, last, schedule.group);
+  schedule.group[task.loop.axes.z] = 1;
+  schedule.resident = parts.resident.value_or(schedule.resident);
+  schedule.stream = parts.stream.value_or(schedule.stream);
+  schedule.prefetch = parts.prefetch.value_or(schedule.prefetch);
+  if (task.has_groups()) schedule.prefetch = last == 0 ? 0 : std::min(schedule.prefetch, 4);
+  return schedule;
+}
+
+}  // namespace
+
+Result<std::vector<Candidate>> rank_fusions(const FusedTask& task, const FusionRequest& request) {
+  std::set<Schedule> schedules;
+  for (const Schedule& schedule :
+       task.has_groups() ? schedules_for_groups(task) : schedules_for_loops(task))
+    schedules.insert(follow(task, request.parts, schedule));
+
+  std::vector<Candidate> candidates;
+  Error obstacle;
+  for (const int steps :
+       request.steps ? std::vector{*request.steps} : std::vector{2, 3, 4, 6, 8, 12, 16}) {
+    const Chain chain =
+        make_chain(task.loop, steps, task.has_groups() ? schedules.begin()->prefetch : 0);
+    for (const Schedule& schedule : schedules) {
+      const Fusion fusion{steps, schedule, request.march.value_or(0)};
+      Result<Sweep> sweep = make_sweep(task, fusion, chain);
+      const Estimate cost = sweep ? estimate(task, *sweep) : Estimate();
+      if (cost.code_size > most_fused_code)
+        sweep = refuse("their code would be too long to compile");
+      if (sweep)
+        candidates.push_back({fusion, cost});
+      else if (obstacle.message.empty())
+        obstacle = std::move(sweep.error());
+    }
+  }
+  if (candidates.empty()) return Failure(std::move(obstacle));
+  std::ranges::stable_sort(candidates, {},
+                           [](const Candidate& each) { return each.estimate.seconds; });
+  return candidates;
+}
+
+}  // namespace kernport::codegen

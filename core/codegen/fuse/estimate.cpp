@@ -1,0 +1,222 @@
+#include "codegen/fuse/estimate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernport::codegen {
+namespace {
+
+constexpr int register_file = 1 << 16;  // of a multiprocessor
+constexpr int most_registers = 255;
+
+double bytes_per_second(const Machine& machine) {
+  return machine.is_gpu
+             ? machine.compute_units * 22.5e9
+             : std::min(machine.compute_units * 16e9, 60e9 + machine.compute_units * 3e9);
+}
+
+// Of 32-bit lanes, in one compute unit.
+double operations_per_second(const Machine& machine, const Dialect& dialect) {
+  return machine.is_gpu ? 128 * 1.75e9 : std::max(dialect.vector_bytes() / 4, 1) * 3e9;
+}
+
+double launch_seconds(const Machine& machine) { return machine.is_gpu ? 2e-6 : 4e-6; }
+
+double cells_of(const Shape& shape) {
+  return 1.0 * double(shape[0]) * double(shape[1]) * double(shape[2]);
+}
+
+// Two limits that are near each other both hold a sweep back.
+double blend(double a, double b) { return std::cbrt(a * a * a + b * b * b); }
+
+int words_of(const TimeLoop& loop, const Level& level) {
+  return size_of(held_type(loop.program, level)) / 4;
+}
+
+bool has_any_edges(const TimeLoop& loop) {
+  return loop.has_edges(0) || loop.has_edges(1) || loop.has_edges(2);
+}
+
+struct Work {
+  double operations = 0;  // for one cell of the whole chain
+  double slots = 0;       // the same in 32-bit lanes, with what moves the operands
+  double loaded = 0;      // bytes
+  double stored = 0;
+  std::int64_t code_size = 0;
+};
+
+// The share of the grid on which the stage computes anything.
+double share_of(const TimeLoop& loop, int kernel) { return loop.covers_bulk(kernel) ? 1 : 0.25; }
+
+Work work_of(const FusedTask& task, const Sweep& sweep) {
+  const TimeLoop& loop = task.loop;
+  Work work;
+  for (const Stage& stage : sweep.chain.stages) {
+    int words = 1;
+    for (const int result : stage.results) {
+      const Level& level = sweep.chain.levels[result];
+      const int size = size_of(loop.program.fields[level.array].type);
+      words = std::max(words, words_of(loop, level));
+      if (!stage.kernel && !level.rim_of) work.loaded += size;
+      if (level.stored) work.stored += size;
+    }
+    const auto operations =
+        static_cast<double>(stage.operations) * (stage.kernel ? share_of(loop, *stage.kernel) : 0);
+    const auto moves = static_cast<double>(stage.accesses.size() + 2 * stage.results.size());
+    work.operations += operations;
+    work.slots += words * (task.has_groups() ? operations : std::max(operations / 2, moves * 0.6));
+    work.code_size +=
+        (stage.operations + std::ssize(stage.results)) * (has_any_edges(loop) ? 2 : 1) +
+        stage.choices;
+  }
+  return work;
+}
+
+int count_registers(const TimeLoop& loop, const Sweep& sweep) {
+  const Schedule& schedule = sweep.fusion.schedule;
+  std::vector<int> fresh(sweep.chain.stages.size() + 1);
+  int carried = 0;
+  for (const auto& [cell, tenure] : sweep.holdings.cells) {
+    const Level& level = sweep.chain.levels[cell.level];
+    if (level.rim_of && !has_any_edges(loop)) continue;
+    const bool is_own = cell.y >= 0 && cell.y < schedule.tile[loop.axes.y] && cell.x >= 0 &&
+                        cell.x < schedule.lanes;
+    carried += words_of(loop, level) * (tenure.last_age - tenure.first_age);
+    fresh[is_own ? level.stage : tenure.stage] += words_of(loop, level);
+  }
+  return carried + std::ranges::max(fresh) + (has_any_edges(loop) ? 36 : 28);
+}
+
+// What one item spends in a round on other items' cells.
+double exchange_slots(const TimeLoop& loop, const Sweep& sweep) {
+  double slots = sweep.holdings.parcels.empty() ? 0 : 16;
+  for (const HeldCell& cell : sweep.holdings.shuffled)
+    slots += 2 * words_of(loop, sweep.chain.levels[cell.level]);
+  for (const Delivery& delivery : sweep.holdings.deliveries) {
+    const Parcel& parcel = sweep.holdings.parcels[delivery.parcel];
+    slots += 2 + 2.0 * words_of(loop, sweep.chain.levels[parcel.level]) *
+                     static_cast<double>(parcel.xs.size());
+  }
+  return slots;
+}
+
+double rounds_in_all(const TimeLoop& loop, const Sweep& sweep, std::int64_t march,
+                     std::int64_t at_once) {
+  const Shape counts = count_blocks(loop, sweep, march);
+  const std::int64_t blocks = counts[0] * counts[1] * counts[2];
+  const int pass = sweep.fusion.schedule.tile[loop.axes.z];
+  return static_cast<double>(divide_up(blocks, at_once)) *
+         static_cast<double>(divide_up(march + sweep.extra_planes(loop.axes), pass) * pass);
+}
+
+}  // namespace
+
+Estimate estimate_plain(const TimeLoop& loop, const Machine& machine, const Dialect& dialect) {
+  Estimate plain;
+  const double cells = cells_of(loop.shape);
+  for (const auto& item : loop.program.step) {
+    const auto* call = std::get_if<Call>(&item);
+    if (call == nullptr || std::ranges::count(loop.kernels, call->kernel) == 0) continue;
+    const Footprint& footprint = loop.footprints[call->kernel];
+    const Box& box = loop.boxes[call->kernel];
+    const double share = cells_of({box[0].count(), box[1].count(), box[2].count()}) / cells;
+    const bool is_cached = cells * footprint.bytes < 0.6 * static_cast<double>(machine.cache_bytes);
+    plain.bytes += share * footprint.bytes;
+    plain.operations += share * footprint.operations;
+    plain.seconds += launch_seconds(machine) +
+                     share * cells *
+                         blend(footprint.bytes / bytes_per_second(machine) / (is_cached ? 2 : 1),
+                               footprint.operations * footprint.widest / 4.0 /
+                                   machine.compute_units / operations_per_second(machine, dialect));
+  }
+  return plain;
+}
+
+Estimate estimate(const FusedTask& task, const Sweep& sweep) {
+  const TimeLoop& loop = task.loop;
+  const Schedule& schedule = sweep.fusion.schedule;
+  const auto [z, y, x] = loop.axes;
+  const Work work = work_of(task, sweep);
+  const int item_cells = schedule.tile[y] * (task.has_groups() ? schedule.lanes : 1);
+  Estimate result{.registers = task.has_groups() ? count_registers(loop, sweep) : 0,
+                  .code_size = work.code_size * item_cells * schedule.tile[z]};
+
+  const std::int64_t at_once = blocks_at_once(task, sweep, result.registers);
+  const std::int64_t march = choose_march(loop, sweep, at_once);
+  const Shape counts = count_blocks(loop, sweep, march);
+  const auto side = [&](int axis, double halo_share) {
+    const Reach halo = task.has_groups() ? sweep.halo[axis] : sweep.chain.halo[axis];
+    const auto own =
+        task.has_groups() ? sweep.block[axis] : divide_up(loop.shape[axis], counts[axis]);
+    return static_cast<double>(own) + (halo.low + halo.high) * halo_share;
+  };
+  const auto spread = [&](double halo_share) {
+    return cells_of(counts) * side(y, halo_share) * side(x, halo_share) *
+           (static_cast<double>(march) + sweep.extra_planes(loop.axes) * halo_share) /
+           cells_of(loop.shape);
+  };
+
+  double round_slots = 0;  // of all blocks that share a compute unit
+  if (task.has_groups()) {
+    const double items = std::ceil(sweep.items() / 32.0) * 32 * static_cast<double>(at_once) /
+                         task.machine.compute_units;
+    const double spilled =
+        std::max(result.registers - std::min(most_registers, register_file / sweep.items()), 0);
+    const double busy = items / (items + 64);
+    round_slots =
+        items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24 + 12 * spilled);
+  } else {
+    double scratch = 0;
+    for (const auto& [type, cells] : sweep.scratch_cells)
+      scratch += static_cast<double>(cells) * size_of(type);
+    const bool fits = scratch <= static_cast<double>(task.machine.local_cache_bytes);
+    round_slots =
+        work.slots * side(y, 0.5) * (side(x, 0.5) + 4 * schedule.lanes) * (fits ? 1 : 1.5);
+  }
+  const double computing = rounds_in_all(loop, sweep, march, at_once) * round_slots /
+                           operations_per_second(task.machine, task.dialect);
+  const double bytes = work.loaded * spread(task.has_groups() ? 0.4 : 1) + work.stored;
+  const double moving = bytes * cells_of(loop.shape) / bytes_per_second(task.machine);
+
+  const int steps = sweep.fusion.steps;
+  result.seconds = (2 * launch_seconds(task.machine) +
+                    (task.has_groups() ? blend(computing, moving) : computing + moving)) /
+                   steps;
+  result.bytes = bytes / steps;
+  result.operations = work.operations * spread(task.has_groups() ? 1 : 0.5) / steps;
+  return result;
+}
+
+double seconds_to_compile(const Estimate& estimate) {
+  return 0.15 + 1e-4 * static_cast<double>(estimate.code_size);
+}
+
+// Long blocks spend the least on starting up, but the last of them must not run alone.
+std::int64_t choose_march(const TimeLoop& loop, const Sweep& sweep, std::int64_t at_once) {
+  const std::int64_t planes = loop.shape[loop.axes.z];
+  if (sweep.fusion.march > 0) return std::min<std::int64_t>(sweep.fusion.march, planes);
+  const Shape counts = count_blocks(loop, sweep, planes);
+  const std::int64_t columns = counts[0] * counts[1] * counts[2];
+  std::int64_t best = planes;
+  for (std::int64_t waves = 1; waves <= 8; ++waves) {
+    const std::int64_t march =
+        divide_up(planes, std::max<std::int64_t>(waves * at_once / columns, 1));
+    if (rounds_in_all(loop, sweep, march, at_once) < rounds_in_all(loop, sweep, best, at_once))
+      best = march;
+  }
+  return best;
+}
+
+std::int64_t blocks_at_once(const FusedTask& task, const Sweep& sweep, int registers) {
+  if (!task.has_groups()) return task.machine.compute_units;
+  const int warps = register_file / 4 /
+                    (32 * static_cast<int>(divide_up(std::min(registers, most_registers), 8)) * 8) *
+                    4;
+  const int shared = std::max(task.machine.shared_bytes, task.machine.carved_bytes);
+  const int groups = std::min({std::min(warps, 64) / static_cast<int>(divide_up(sweep.items(), 32)),
+                               shared / std::max(sweep.shared_bytes, 1), 32});
+  return std::int64_t{task.machine.compute_units} *
+         std::max({groups, sweep.fusion.schedule.resident, 1});
+}
+
+}  // namespace kernport::codegen

@@ -1,0 +1,70 @@
+// A fused sweep: a chain of steps, and how its cells are dealt out to a device.
+#pragma once
+
+#include "codegen/fuse/holdings.hpp"
+#include "codegen/schedule/choose.hpp"
+
+namespace kernport::codegen {
+
+// What is true of every array that a sweep may meet.
+struct ArrayFacts {
+  bool is_small = false;    // 32 bits can index it
+  bool contiguous = false;  // these two as in Plan
+  bool alike = false;
+  int aligned_lanes = 1;  // these two as in Layout
+  bool padded = false;
+};
+
+ArrayFacts facts_of(const TimeLoop& loop, std::span<const Layout> layouts);
+
+// All that decides a fused sweep's code, but for its schedule.
+struct FusedTask {
+  const TimeLoop& loop;
+  ArrayFacts arrays;
+  const Dialect& dialect;
+  const Machine& machine;
+
+  bool has_groups() const { return dialect.model() == Dialect::Model::groups; }
+};
+
+struct Sweep {
+  Fusion fusion;
+  Chain chain;
+  // Cells that one group or thread stores, along y and x. Along z that is an argument.
+  PerAxis<int> block = {1, 1, 1, 1};
+  PerAxis<Reach> halo{};  // that it computes around them
+  int access_lanes = 1;   // cells that one access to an array moves
+
+  // With groups.
+  Holdings holdings = {};
+  int shared_bytes = 0;
+
+  // With loops: each level is a ring of planes, in the scratch memory of its type.
+  struct Ring {
+    std::int64_t start = 0;
+    int planes = 0;
+  };
+  std::vector<Ring> rings = {};  // by level
+  std::int64_t row_pitch = 0;
+  std::int64_t plane_pitch = 0;
+  std::map<Type, std::int64_t> scratch_cells = {};  // for one thread
+
+  int items() const {
+    const PerAxis<int>& group = fusion.schedule.group;
+    return group[0] * group[1] * group[2];
+  }
+  // Planes that a block marches through besides its own.
+  int extra_planes(const Axes& axes) const;
+};
+
+// Says why, if the schedule cannot work.
+[[nodiscard]] Result<Sweep> make_sweep(const FusedTask& task, const Fusion& fusion, Chain chain);
+[[nodiscard]] Result<Sweep> make_sweep(const FusedTask& task, const Fusion& fusion);
+
+// How many blocks of `march` planes cover the grid along each axis.
+Shape count_blocks(const TimeLoop& loop, const Sweep& sweep, std::int64_t march);
+
+// The front's first and last plane, counted from a block's first and last.
+Reach front_reach(const Chain& chain, const Axes& axes);
+
+}  // namespace kernport::codegen

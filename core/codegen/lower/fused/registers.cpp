@@ -1,0 +1,106 @@
+#include "codegen/lower/fused/registers.hpp"
+
+namespace kernport::codegen {
+
+// A parcel that is read a round later has two halves, so that one barrier a round is enough.
+std::vector<SymbolId> declare_parcels(const SweepFrame& frame) {
+  std::vector<SymbolId> arrays;
+  for (const Parcel& parcel : frame.sweep().holdings.parcels)
+    arrays.push_back(frame.writer().shared_array(
+        {.role = "parcel"}, held_type(frame.program(), frame.chain().levels[parcel.level]),
+        frame.sweep().items() * (parcel.age > 0 ? 2 : 1), static_cast<int>(parcel.xs.size())));
+  return arrays;
+}
+
+Registers::Registers(const SweepFrame& frame, std::span<const SymbolId> parcels)
+    : frame_(frame),
+      writer_(frame.writer()),
+      holdings_(frame.sweep().holdings),
+      parcels_(parcels),
+      item_(writer_.work_item(WorkItem::item_id).to(Type::i32)) {
+  for (const auto& [cell, tenure] : holdings_.cells) {
+    const Level& level = frame.chain().levels[cell.level];
+    const Value zero = writer_.values().integer(held_type(frame.program(), level), 0);
+    for (int age = tenure.first_age + 1; age <= tenure.last_age; ++age)
+      carried_[{cell, -age}] =
+          writer_.variable({frame.program().fields[level.array].name, "held"}, zero);
+  }
+}
+
+void Registers::begin_pass(Value rounds_done) {
+  rounds_done_ = rounds_done.to(Type::i32);
+  for (const auto& [key, variable] : carried_)
+    known_[key] = writer_.evaluate(writer_.current(variable));
+}
+
+void Registers::end_round() {
+  for (std::size_t parcel = 0; parcel < parcels_.size(); ++parcel)
+    if (holdings_.parcels[parcel].age > 0) send(parcel);
+  if (!parcels_.empty()) writer_.barrier();
+  ++round_;
+}
+
+void Registers::end_pass() {
+  for (const auto& [key, variable] : carried_)
+    writer_.assign(variable, get(key.first, -key.second));
+}
+
+void Registers::fetch_for(int stage) {
+  for (const Delivery& delivery : holdings_.deliveries)
+    if (delivery.stage == stage) receive(delivery);
+
+  const int lanes = frame_.schedule().lanes;
+  for (const HeldCell& cell : holdings_.shuffled) {
+    const Tenure& tenure = holdings_.cells.at(cell);
+    if (tenure.stage != stage) continue;
+    const int away = divide_down(cell.x, lanes);
+    const Value sender = (item_ + away) & (writer_.values().dialect().subgroup_size() - 1);
+    known_[{cell, round_ - tenure.first_age}] = writer_.shuffle(
+        get({cell.level, cell.y, cell.x - away * lanes}, tenure.first_age), sender.to(Type::u32));
+  }
+}
+
+void Registers::send_from(int stage) {
+  for (std::size_t at = 0; at < parcels_.size(); ++at) {
+    const Parcel& parcel = holdings_.parcels[at];
+    if (parcel.age > 0 || frame_.chain().levels[parcel.level].stage != stage) continue;
+    send(at);
+    has_unseen_parcels_ = true;
+  }
+}
+
+void Registers::send(std::size_t which) {
+  const Parcel& parcel = holdings_.parcels[which];
+  std::vector<Value> cells;
+  for (const int x : parcel.xs)
+    cells.push_back(get({parcel.level, parcel.y, x}, std::max(parcel.age - 1, 0)));
+  writer_.store_shared(parcels_[which], slot(parcel, round_ + 1, item_),
+                       writer_.values().pack(cells));
+}
+
+// Items at the rim of the group have no such sender. They compute halo, which may be anything.
+void Registers::receive(const Delivery& delivery) {
+  const Parcel& parcel = holdings_.parcels[delivery.parcel];
+  if (parcel.age == 0 && std::exchange(has_unseen_parcels_, false)) writer_.barrier();
+
+  const Schedule& schedule = frame_.schedule();
+  const int away = delivery.rows_away * schedule.group[frame_.axes().x] + delivery.columns_away;
+  const Value sender =
+      away < 0 ? greater(item_ + away, 0) : lesser(item_ + away, frame_.sweep().items() - 1);
+  const Value cells = writer_.evaluate(
+      writer_.load_shared(parcels_[delivery.parcel], slot(parcel, round_, sender)));
+  const int y = parcel.y + delivery.rows_away * schedule.tile[frame_.axes().y];
+  for (int lane = 0; lane < std::ssize(parcel.xs); ++lane) {
+    const int x = parcel.xs[lane] + delivery.columns_away * schedule.lanes;
+    known_[{{parcel.level, y, x}, round_ - parcel.age}] = cells.lane(lane);
+  }
+}
+
+Value Registers::slot(const Parcel& parcel, int round, Value item) const {
+  if (parcel.age == 0) return item;
+  const bool passes_are_even = frame_.schedule().tile[frame_.axes().z] % 2 == 0;
+  const Value half = (passes_are_even ? item.like(round) : rounds_done_ + round) & 1;
+  return item + half * frame_.sweep().items();
+}
+
+}  // namespace kernport::codegen
