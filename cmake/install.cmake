@@ -10,7 +10,8 @@ install(TARGETS kernport kernport_headers kernport_sdk EXPORT kernport
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY core/include/ sdk/include/ TYPE INCLUDE)
 install(DIRECTORY sdk/template DESTINATION ${CMAKE_INSTALL_DATADIR}/kernport)
-install(FILES examples/heat.kern DESTINATION ${CMAKE_INSTALL_DATADIR}/kernport/examples)
+install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/kernport
+        FILES_MATCHING PATTERN *.kern)
 install(FILES LICENSE TYPE DOC)
 
 get_property(folders DIRECTORY plugins PROPERTY SUBDIRECTORIES)
