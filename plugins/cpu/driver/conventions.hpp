@@ -11,7 +11,7 @@ struct Conventions {
   const char* library_name;
   std::vector<std::string> compiling;
   std::vector<std::string> linking;
-  const char* prelude;  // of every source
+  std::string prelude;  // of every source
 };
 
 Conventions conventions();

@@ -14,6 +14,16 @@ __asm__(kernport_instead(vmovaps, vmovups) kernport_instead(vmovapd, vmovupd)
 #endif
 )";
 
+// Where it should overflow or vanish, MinGW's tgamma gives NaN, and its tgammaf may never return.
+constexpr const char* sound_gamma = R"(static __inline__ double kernport_tgamma(double x) {
+  const double below = __builtin_floor(x);
+  if (x < -200 && x != below) return __builtin_fmod(below, 2) == 0 ? 0.0 : -0.0;
+  return x > 172 ? __builtin_inf() : __builtin_tgamma(x);
+}
+#define __builtin_tgamma(x) kernport_tgamma(x)
+#define __builtin_tgammaf(x) (float)kernport_tgamma(x)
+)";
+
 }  // namespace
 
 Conventions conventions() {
@@ -22,7 +32,7 @@ Conventions conventions() {
           .compiling = {},
           // Kernels need no mark to be found, and no DLL of the compiler's.
           .linking = {"-Wl,--export-all-symbols", "-static"},
-          .prelude = unaligned_moves};
+          .prelude = std::string(unaligned_moves) + sound_gamma};
 }
 
 }  // namespace kernport::cpu
