@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/stencil.hpp"
+#include "bench/fused.hpp"
 #include "support/results.hpp"
 
 namespace kernport::test {
@@ -37,11 +37,15 @@ Printed run(bench::Options options) {
 }
 
 TEST(Bench, MeasuresEveryRowThatSuitsTheShape) {
-  const Printed printed = run({.json = true, .shape = {9, 10, 11}});
+  const Printed printed = run({.json = true,
+                               .only = {"plain", "sum", "launch", "pool", "generator"},
+                               .shape = {9, 10, 11},
+                               .boundaries = {Boundary::periodic}});
   ASSERT_OK(printed.result);
-  EXPECT_THAT(printed.names(), ElementsAre("copy", "3d7pt-f32", "3d7pt-f64", "3d27pt-f32",
-                                           "3d27pt-f64", "3d25pt-f32", "3d25pt-f64", "sum",
-                                           "launch", "pool", "generator", "first-launch"));
+  EXPECT_THAT(printed.names(),
+              ElementsAre("copy", "3d7pt-f32-plain", "3d7pt-f64-plain", "3d27pt-f32-plain",
+                          "3d27pt-f64-plain", "3d25pt-f32-plain", "3d25pt-f64-plain", "sum",
+                          "launch", "pool", "generator", "first-launch"));
   const nlohmann::json rows = printed.rows();
   for (const auto& row : rows) EXPECT_GT(row.at("value"), 0) << row;
 
@@ -51,27 +55,62 @@ TEST(Bench, MeasuresEveryRowThatSuitsTheShape) {
 }
 
 TEST(Bench, PrintsATableUnderTheDevicesName) {
-  const Printed printed = run({.only = {"2d5pt-f32"}, .shape = {5, 40}});
+  const Printed printed = run({.only = {"2d5pt-f32"},
+                               .shape = {5, 40},
+                               .schedules = {"fuse=3"},
+                               .boundaries = {Boundary::periodic}});
   ASSERT_OK(printed.result);
   EXPECT_THAT(printed.text, testing::StartsWith(unwrap(Device::open()).info().name));
   EXPECT_THAT(printed.text,
-              testing::ContainsRegex("\n2d5pt-f32 +5x40 +\\S+ GLUP/s +\\S+% of copy\n$"));
+              testing::ContainsRegex(
+                  "\n2d5pt-f32-plain +5x40 +periodic +\\S+ GLUP/s +\\S+% of copy +fuse=3"
+                  "\n2d5pt-f32-fused +5x40 +periodic +\\S+ GLUP/s +\\S+ x plain, 3 steps a sweep"));
 }
 
-TEST(Bench, ChecksTheOtherBoundariesToo) {
-  for (const Boundary boundary : {Boundary::constant, Boundary::none}) {
-    EXPECT_OK(run({.only = {"2d5pt-f64"}, .shape = {5, 40}, .boundary = boundary}).result);
-    EXPECT_OK(run({.only = {"3d7pt-f32"}, .shape = {3, 5, 9}, .boundary = boundary}).result);
-  }
+TEST(Bench, ChecksEveryBoundary) {
+  EXPECT_OK(run({.only = {"2d5pt-f64-plain"}, .shape = {5, 40}}).result);
+  const Printed printed = run({.json = true, .only = {"3d7pt-f32-plain"}, .shape = {3, 5, 9}});
+  ASSERT_OK(printed.result);
+  for (const int row : {1, 2, 3})
+    EXPECT_EQ(printed.rows().at(row).at("boundary"), bench::boundary_names.at(row - 1));
+}
+
+TEST(Bench, TimesTheExamplesPlainAndFused) {
+  const Printed printed = run({.json = true,
+                               .only = {"wave", "fdtd", "gray_scott"},
+                               .shape = {12, 40},
+                               .schedules = {"fuse=2"}});
+  ASSERT_OK(printed.result);
+  ASSERT_THAT(printed.names(), ElementsAre("wave-plain", "wave-fused", "fdtd-plain", "fdtd-fused",
+                                           "gray_scott-plain", "gray_scott-fused"));
+  const nlohmann::json plain = printed.rows()[2], fused = printed.rows()[3];
+  EXPECT_FALSE(plain.contains("steps_a_sweep"));
+  EXPECT_EQ(fused.at("steps_a_sweep"), 2);
+  EXPECT_DOUBLE_EQ(fused.at("gain"), double(fused["value"]) / double(plain["value"]));
+}
+
+TEST(Bench, SaysSoIfStepsWereNotFused) {
+  const Printed printed = run({.only = {"wave-fused"}, .shape = {12, 40}, .schedules = {"fuse=1"}});
+  EXPECT_THAT(printed.text, testing::ContainsRegex("GLUP/s +not fused"));
+}
+
+TEST(Bench, FindsOneBitThatFusedStepsGotWrong) {
+  const bench::Workload wave = bench::examples().front();
+  const auto start = [&] { return unwrap(bench::start({}, wave, {12, 40}, "", 1)); };
+  const Simulation fused = start(), plain = start();
+  EXPECT_OK(bench::check_same_bits(fused, plain));
+  ASSERT_OK(fused.write_part("next", 479, std::array{-0.0F}));
+  EXPECT_TRUE(failed_with(bench::check_same_bits(fused, plain), Status::internal,
+                          {"wrong result", "cell 479 of 'next'"}));
 }
 
 TEST(Bench, ReportsAScheduleThatFailsAndGoesOn) {
   const Printed printed =
-      run({.json = true, .only = {"2d5pt-f32"}, .shape = {5, 40}, .schedules = {"\"?\xff", ""}});
-  EXPECT_TRUE(failed_with(printed.result, Status::bad_input, {"1 of 3 rows", "2d5pt-f32"}));
-  ASSERT_THAT(printed.names(), ElementsAre("copy", "2d5pt-f32", "2d5pt-f32"));
-  EXPECT_TRUE(printed.rows()[1].contains("error"));
-  EXPECT_TRUE(printed.rows()[2].contains("value"));
+      run({.json = true, .only = {"wave-plain"}, .shape = {12, 40}, .schedules = {"\"?\xff", ""}});
+  EXPECT_TRUE(failed_with(printed.result, Status::bad_input, {"1 of 2 rows", "wave-plain"}));
+  ASSERT_THAT(printed.names(), ElementsAre("wave-plain", "wave-plain"));
+  EXPECT_TRUE(printed.rows()[0].contains("error"));
+  EXPECT_TRUE(printed.rows()[1].contains("value"));
 }
 
 TEST(Bench, RefusesBadOptionsBeforePrintingAnything) {
@@ -91,7 +130,7 @@ TEST(Bench, FailsAKernelThatIsWrongInAnyWay) {
   for (const auto& [right, wrong] : mistakes) {
     bench::Workload workload = bench::workloads(Boundary::periodic).front();
     workload.text.replace(workload.text.find(right), right.size(), wrong);
-    EXPECT_TRUE(failed_with(bench::stencil_rate({.sample_seconds = 1e-6}, workload, {5, 40}, ""),
+    EXPECT_TRUE(failed_with(bench::plain_rate({.sample_seconds = 1e-6}, workload, {5, 40}, ""),
                             Status::internal, {"wrong result"}))
         << wrong;
   }

@@ -113,7 +113,7 @@ def test_emit_refuses_an_unknown_backend_or_schedule(kernport, heat):
 
 
 def test_bench_measures_the_rows_that_were_asked_for(kernport):
-    report = kernport("bench", "--json", "--only", "2d5pt", "--shape", "48x80").stdout
+    report = kernport("bench", "--json", "--only", "2d5pt-f32-plain", "--shape", "48x80").stdout
     assert json.loads(report)
     assert "2d5pt" in report
     assert "3d7pt" not in report

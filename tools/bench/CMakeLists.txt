@@ -1,12 +1,15 @@
 # Each workload becomes a string literal, so that the command needs no files.
-foreach(workload 2d5pt 3d7pt 3d27pt 3d25pt)
-  set(file workloads/${workload}.kern)
+foreach(path workloads/2d5pt workloads/3d7pt workloads/3d27pt workloads/3d25pt
+             ../../examples/wave ../../examples/fdtd ../../examples/gray_scott)
+  cmake_path(GET path FILENAME workload)
+  set(file ${path}.kern)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
   file(CONFIGURE OUTPUT ${workload}.kern.inc CONTENT "R\"kern(@text@)kern\"\n" @ONLY)
 endforeach()
 
-add_library(kernport_bench STATIC bench.cpp overheads.cpp report.cpp stencil.cpp workloads.cpp)
+add_library(kernport_bench STATIC
+  bench.cpp fused.cpp overheads.cpp report.cpp stencil.cpp workloads.cpp)
 target_include_directories(kernport_bench PUBLIC ..
                            PRIVATE ${PROJECT_SOURCE_DIR}/core ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kernport_bench PUBLIC kernport::core

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "bench/fused.hpp"
 #include "bench/overheads.hpp"
 #include "bench/report.hpp"
 #include "bench/stencil.hpp"
@@ -16,8 +17,8 @@ namespace {
 // A row before it is measured.
 struct Case {
   Row row;
-  std::function<Result<double>()> measure;  // in the row's unit
-  double bytes_per_unit = 0;                // turns that into GB/s, if it is bound by memory
+  std::function<Result<Figure>()> measure;
+  double bytes_per_unit = 0;  // turns its value into GB/s, if it is bound by memory
 };
 
 // So many that their bytes can still be counted.
@@ -31,14 +32,14 @@ Result<std::int64_t> count_cells(const Shape& shape) {
   return cells;
 }
 
-Result<double> times(double factor, Result<double> value) {
-  if (value) *value *= factor;
-  return value;
+Result<Figure> times(double factor, const Result<double>& value) {
+  if (!value) return Failure(value.error());
+  return Figure{factor * *value};
 }
 
-Result<double> gigabytes_a_second(std::int64_t bytes, Result<double> seconds) {
-  if (!seconds) return seconds;
-  return static_cast<double>(bytes) / *seconds / 1e9;
+Result<Figure> gigabytes_a_second(std::int64_t bytes, const Result<double>& seconds) {
+  if (!seconds) return Failure(seconds.error());
+  return Figure{static_cast<double>(bytes) / *seconds / 1e9};
 }
 
 // It moves an array the size of an f64 field, and counts the bytes read and the bytes written.
@@ -48,18 +49,32 @@ Case copy_case(const Rig& rig, std::int64_t cells) {
           [=] { return gigabytes_a_second(2 * bytes, copy_seconds(rig, bytes)); }};
 }
 
-void add_stencils(std::vector<Case>& cases, const Rig& rig, const Options& options) {
+// Each fused row follows its plain one.
+void add_workloads(std::vector<Case>& cases, const Rig& rig, const Options& options,
+                   const std::vector<Workload>& all) {
   const auto schedules =
       options.schedules.empty() ? std::vector<std::string>(1) : options.schedules;
-  for (const Workload& workload : workloads(options.boundary)) {
+  for (const Workload& workload : all) {
     const Shape shape =
         options.shape.empty() ? standard_shape(workload.rank, is_gpu(rig.device)) : options.shape;
     if (shape.size() != workload.rank) continue;
-    for (const std::string& schedule : schedules)
-      cases.push_back({{workload.name, "GLUP/s", shape, schedule},
-                       [=] { return times(1e-9, stencil_rate(rig, workload, shape, schedule)); },
-                       2.0 * kernport_type_size(workload.type)});
+    for (const std::string& schedule : schedules) {
+      const auto row = [&](const char* suffix) {
+        return Row{workload.name + suffix, "GLUP/s", shape, schedule, workload.boundary};
+      };
+      cases.push_back({row("-plain"), [=] { return plain_rate(rig, workload, shape, schedule); },
+                       workload.is_stencil() ? 2.0 * kernport_type_size(workload.type) : 0});
+      cases.push_back({row("-fused"), [=] { return fused_rate(rig, workload, shape, schedule); }});
+    }
   }
+}
+
+std::optional<double> gain_over(const Row& plain, const Row& fused) {
+  const bool is_twin = plain.name.ends_with("-plain") && fused.name.ends_with("-fused") &&
+                       plain.name.starts_with(fused.name.substr(0, fused.name.rfind('-'))) &&
+                       plain.boundary == fused.boundary && plain.schedule == fused.schedule;
+  if (!is_twin || !plain.figure || !fused.figure) return {};
+  return fused.figure->value / plain.figure->value;
 }
 
 void add_overheads(std::vector<Case>& cases, const Rig& rig, std::int64_t sum_cells) {
@@ -80,8 +95,8 @@ void add_overheads(std::vector<Case>& cases, const Rig& rig, std::int64_t sum_ce
 Result<> keep_only(std::vector<Case>& cases, const std::vector<std::string>& wanted) {
   if (wanted.empty()) return {};
   std::vector<std::string> names;
-  for (const Case& each : cases) names.push_back(each.row.name);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  for (const Case& each : cases)
+    if (std::count(names.begin(), names.end(), each.row.name) == 0) names.push_back(each.row.name);
   const auto holds = [](const std::string& name, const std::string& part) {
     return name.find(part) != std::string::npos;
   };
@@ -106,7 +121,9 @@ Result<std::vector<Case>> choose_cases(const Rig& rig, const Options& options) {
   const bool gpu = is_gpu(rig.device);
   KERNPORT_LET(cells, count_cells(standard ? standard_shape(3, gpu) : options.shape));
   std::vector<Case> cases = {copy_case(rig, cells)};
-  add_stencils(cases, rig, options);
+  for (const Boundary boundary : options.boundaries)
+    add_workloads(cases, rig, options, workloads(boundary));
+  add_workloads(cases, rig, options, examples());
   add_overheads(cases, rig, standard ? 1 << (gpu ? 28 : 26) : cells);
   KERNPORT_TRY(keep_only(cases, options.only));
   return cases;
@@ -121,12 +138,15 @@ Result<> run(const Options& options, std::FILE* out) {
   KERNPORT_LET(cases, choose_cases(rig, options));
   Report report(out, options, device);
   std::optional<double> copy_rate;
+  const Row* previous = nullptr;
   for (auto& [row, measure, bytes_per_unit] : cases) {
-    row.value = measure();
-    if (row.value && row.name == "copy") copy_rate = *row.value;
-    if (row.value && copy_rate && bytes_per_unit != 0)
-      row.copy_share = *row.value * bytes_per_unit / *copy_rate;
+    row.figure = measure();
+    if (row.figure && row.name == "copy") copy_rate = row.figure->value;
+    if (row.figure && copy_rate && bytes_per_unit != 0)
+      row.copy_share = row.figure->value * bytes_per_unit / *copy_rate;
+    if (previous != nullptr) row.gain = gain_over(*previous, row);
     report.add(row);
+    previous = &row;
   }
   return report.finish();
 }

@@ -9,7 +9,7 @@ namespace {
 Result<std::pair<double, Simulation>> time_steps(const Rig& rig, std::string_view text,
                                                  std::int64_t cells) {
   KERNPORT_LET(program, Program::parse(text));
-  KERNPORT_LET(simulation, Simulation::create(program, {cells}, {rig.device}));
+  KERNPORT_LET(simulation, Simulation::create(program, {cells}, {.device = rig.device, .fuse = 1}));
   KERNPORT_LET(seconds,
                seconds_each(rig, [&](std::uint64_t steps) { return simulation.advance(steps); }));
   return std::pair(seconds, simulation);

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bench/timing.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::bench {
@@ -15,30 +14,44 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-const char* name_of(Boundary boundary) {
-  if (boundary == Boundary::periodic) return "periodic";
-  return boundary == Boundary::constant ? "constant" : "none";
+const char* boundary_of(const Row& row) {
+  return row.boundary ? boundary_names.at(static_cast<std::size_t>(*row.boundary)) : "";
 }
 
 std::string as_json(const Row& row) {
   Json json = {{"name", row.name}};
   if (!row.shape.empty()) json["shape"] = row.shape;
+  if (row.boundary) json["boundary"] = boundary_of(row);
   if (!row.schedule.empty()) json["schedule"] = row.schedule;
-  if (row.value)
-    json["value"] = *row.value;
+  if (row.figure)
+    json["value"] = row.figure->value;
   else
-    json["error"] = row.value.error().message;
+    json["error"] = row.figure.error().message;
   json["unit"] = row.unit;
+  if (row.figure && row.figure->steps_a_sweep != 0) {
+    json["steps_a_sweep"] = row.figure->steps_a_sweep;
+    json["steps_a_run"] = row.figure->steps_a_run;
+  }
   if (row.copy_share) json["copy_share"] = *row.copy_share;
+  if (row.gain) json["gain"] = *row.gain;
   return dump(json);
 }
 
+std::string as_words(const Row& row, const Figure& figure) {
+  std::string words = fmt::format("{:>10.3f} {:<7}", figure.value, row.unit);
+  if (row.copy_share) words += fmt::format("{:>6.1f}% of copy  ", 100 * *row.copy_share);
+  if (row.gain) words += fmt::format("{:>6.2f} x plain,", *row.gain);
+  if (figure.steps_a_sweep == 1) words += " not fused  ";
+  if (figure.steps_a_sweep > 1) words += fmt::format(" {} steps a sweep  ", figure.steps_a_sweep);
+  return words;
+}
+
 std::string as_line(const Row& row) {
-  std::string line = fmt::format("{:<13}{:<14}", row.name, format_shape(row.shape));
-  if (row.value) line += fmt::format("{:>10.3f} {:<7}", *row.value, row.unit);
-  if (row.copy_share) line += fmt::format("{:>6.1f}% of copy  ", 100 * *row.copy_share);
+  std::string line =
+      fmt::format("{:<18}{:<14}{:<9}", row.name, format_shape(row.shape), boundary_of(row));
+  if (row.figure) line += as_words(row, *row.figure);
   line += row.schedule;
-  if (!row.value) line += " failed: " + row.value.error().message;
+  if (!row.figure) line += " failed: " + row.figure.error().message;
   return line.erase(line.find_last_not_of(" \n") + 1) + '\n';
 }
 
@@ -54,29 +67,28 @@ std::string format_shape(const Shape& shape) {
 Report::Report(std::FILE* out, const Options& options, const Device& device)
     : out_(out), json_(options.json) {
   const kernport_device_info info = device.info();
-  const char* boundary = name_of(options.boundary);
   if (json_) {
     const Json about = {{"name", info.name},
                         {"backend", device.backend()},
                         {"gpu", is_gpu(device)},
                         {"compute_units", info.compute_units}};
-    write(fmt::format(R"({{"device":{},"boundary":"{}","rows":[)", dump(about), boundary));
+    write(fmt::format(R"({{"device":{},"rows":[)", dump(about)));
   } else {
-    write(fmt::format("{} through {}, boundary {}\n", info.name, device.backend(), boundary));
+    write(fmt::format("{} through {}\n", info.name, device.backend()));
   }
 }
 
 void Report::add(const Row& row) {
   write(json_ ? (row_count_ == 0 ? "\n" : ",\n") + as_json(row) : as_line(row));
   ++row_count_;
-  if (!row.value) failed_.push_back(row);
+  if (!row.figure) failed_.push_back(row);
 }
 
 Result<> Report::finish() {
   if (json_) write("\n]}\n");
   if (std::ferror(out_)) return fail(Status::io_failed, "the figures could not be written");
   if (failed_.empty()) return {};
-  Error error = failed_.front().value.error();
+  Error error = failed_.front().figure.error();
   error.message = fmt::format("{} of {} rows failed, first {}: {}", failed_.size(), row_count_,
                               failed_.front().name, error.message);
   return Failure(std::move(error));

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "bench/bench.hpp"
+#include "bench/timing.hpp"
 
 namespace kernport::bench {
 
@@ -13,8 +14,10 @@ struct Row {
   const char* unit;
   Shape shape = {};           // empty where there is no grid
   std::string schedule = {};  // empty for the default
-  Result<double> value = 0.0;
+  std::optional<Boundary> boundary = {};
+  Result<Figure> figure = Figure();
   std::optional<double> copy_share = {};  // of the copy's bandwidth
+  std::optional<double> gain = {};        // over the same workload with plain steps
 };
 
 // Such as "64x64".

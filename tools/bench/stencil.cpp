@@ -118,29 +118,36 @@ Result<> check_step(const Workload& workload, const Simulation& simulation, cons
   return HostStep<T>(workload, simulation, shape).check();
 }
 
-double cells_updated(const Workload& workload, const Shape& shape) {
+}  // namespace
+
+Result<Simulation> start(const Rig& rig, const Workload& workload, const Shape& shape,
+                         const std::string& schedule, std::uint32_t fuse) {
+  KERNPORT_LET(program, Program::parse(workload.text, workload.name));
+  KERNPORT_LET(simulation, Simulation::create(program, shape, {rig.device, schedule, {}, fuse}));
+  KERNPORT_TRY(simulation.advance(0));
+  return simulation;
+}
+
+Result<double> cells_updated(const Workload& workload, const Shape& shape) {
   const int margin = workload.boundary == Boundary::none ? 2 * workload.radius() : 0;
   double cells = 1;
   for (const std::int64_t extent : shape)
     cells *= static_cast<double>(std::max<std::int64_t>(extent - margin, 0));
+  if (cells == 0) return refuse("the shape has no inner cells at radius {}", workload.radius());
   return cells;
 }
 
-}  // namespace
-
-Result<double> stencil_rate(const Rig& rig, const Workload& workload, const Shape& shape,
-                            const std::string& schedule) {
-  const double cells = cells_updated(workload, shape);
-  if (cells == 0) return refuse("the shape has no inner cells at radius {}", workload.radius());
-  KERNPORT_LET(program, Program::parse(workload.text, workload.name));
-  KERNPORT_LET(simulation, Simulation::create(program, shape, {rig.device, schedule}));
-  KERNPORT_TRY(simulation.advance(0));
+Result<Figure> plain_rate(const Rig& rig, const Workload& workload, const Shape& shape,
+                          const std::string& schedule) {
+  KERNPORT_LET(cells, cells_updated(workload, shape));
+  KERNPORT_LET(simulation, start(rig, workload, shape, schedule, 1));
   // The check comes first, since the timed steps smooth away the differences between neighbours.
   const auto check = workload.type == KERNPORT_F32 ? check_step<float> : check_step<double>;
-  KERNPORT_TRY(check(workload, simulation, shape));
+  if (workload.is_stencil()) KERNPORT_TRY(check(workload, simulation, shape));
+  KERNPORT_TRY(simulation.call("stir"));
   KERNPORT_LET(seconds,
                seconds_each(rig, [&](std::uint64_t steps) { return simulation.advance(steps); }));
-  return cells / seconds;
+  return Figure{cells / seconds / 1e9};
 }
 
 }  // namespace kernport::bench

@@ -18,6 +18,13 @@ struct Rig {
   double sample_seconds = 0;
 };
 
+// What a row measured.
+struct Figure {
+  double value = 0;                 // in the row's unit
+  std::uint64_t steps_a_sweep = 0;  // these two only where fusing was allowed
+  std::uint64_t steps_a_run = 0;
+};
+
 // How long `work()` takes. What it returns is destroyed after the clock has stopped.
 template <class Work>
 Result<double> seconds_of(Work work) {

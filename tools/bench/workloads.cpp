@@ -20,6 +20,21 @@ constexpr std::string_view text_3d25pt =
 #include "3d25pt.kern.inc"
     ;
 
+constexpr std::string_view text_wave =
+#include "wave.kern.inc"
+    ;
+constexpr std::string_view text_fdtd =
+#include "fdtd.kern.inc"
+    ;
+constexpr std::string_view text_gray_scott =
+#include "gray_scott.kern.inc"
+    ;
+
+// Zeros and denormals would change the speed, and hide wrong reads.
+std::string with_stir(std::string_view text, std::string_view statements) {
+  return std::string(text).append("kernel stir { ").append(statements).append(" }\n");
+}
+
 std::string adapted(std::string_view file, kernport_type type, Boundary boundary) {
   std::string text(file);
   const auto replace = [&](std::string_view old_words, std::string_view new_words) {
@@ -28,7 +43,7 @@ std::string adapted(std::string_view file, kernport_type type, Boundary boundary
   replace("f64", kernport_type_name(type));
   if (boundary == Boundary::constant) replace("= periodic", "= constant(0)");
   if (boundary == Boundary::none) replace("boundary u = periodic", "");
-  return text;
+  return with_stir(text, "u = 1 + uniform(1)");
 }
 
 // The cells at that distance along each axis.
@@ -63,8 +78,8 @@ std::vector<Workload> workloads(Boundary boundary) {
   const auto add = [&](const std::string& name, std::size_t rank, std::string_view file,
                        const std::vector<Shell>& shells) {
     for (const kernport_type type : {KERNPORT_F32, KERNPORT_F64})
-      all.push_back({name + '-' + kernport_type_name(type), rank, type, boundary,
-                     adapted(file, type, boundary), shells});
+      all.push_back({name + '-' + kernport_type_name(type), rank, type,
+                     adapted(file, type, boundary), boundary, shells});
   };
   const std::vector<Offset> centre = cube(0);
   add("2d5pt", 2, text_2d5pt, {{0.6, centre}, {0.1, star(2, 1)}});
@@ -78,6 +93,13 @@ std::vector<Workload> workloads(Boundary boundary) {
        {0.02, star(3, 3)},
        {0.01, star(3, 4)}});
   return all;
+}
+
+std::vector<Workload> examples() {
+  return {
+      {"wave", 2, KERNPORT_F32, with_stir(text_wave, "u = uniform(1); previous = u")},
+      {"fdtd", 2, KERNPORT_F32, with_stir(text_fdtd, "ez = uniform(1)")},
+      {"gray_scott", 2, KERNPORT_F32, with_stir(text_gray_scott, "u = 0.4; v = 0.4 * uniform(1)")}};
 }
 
 Shape standard_shape(std::size_t rank, bool gpu) {

@@ -1,8 +1,9 @@
-// The stencils that are measured: each as kernel text, and again as numbers for the host's check.
+// The programs that are measured. A stencil is here as text, and as numbers for the host's check.
 #pragma once
 
 #include <array>
 #include <kernport/simulation.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,15 +23,21 @@ struct Workload {
   std::string name;  // such as "3d7pt-f32"
   std::size_t rank;
   kernport_type type;
-  Boundary boundary;
-  std::string text;           // steps `u` into `next` with the kernel `sweep`, and swaps them
-  std::vector<Shell> shells;  // added in this order
+  std::string text;  // its kernel `stir` fills the grid with noise
 
+  // Only for a stencil, which steps `u` into `next` with the kernel `sweep`, and swaps them.
+  std::optional<Boundary> boundary = {};
+  std::vector<Shell> shells = {};  // added in this order
+
+  bool is_stencil() const { return !shells.empty(); }
   int radius() const;
 };
 
 // Each stencil in f32 and in f64.
 std::vector<Workload> workloads(Boundary boundary);
+
+// The programs of examples/ that have two axes.
+std::vector<Workload> examples();
 
 // Far larger than the caches of that kind of device.
 Shape standard_shape(std::size_t rank, bool gpu);

@@ -9,11 +9,11 @@ namespace kernport::command {
 namespace {
 
 using kernport::bench::Boundary;
+using kernport::bench::boundary_names;
 
 Result<Boundary> parse_boundary(const std::string& text) {
-  if (text == "periodic") return Boundary::periodic;
-  if (text == "constant") return Boundary::constant;
-  if (text == "none") return Boundary::none;
+  for (std::size_t at = 0; at < boundary_names.size(); ++at)
+    if (text == boundary_names[at]) return static_cast<Boundary>(at);
   return refuse("--boundary takes periodic, constant or none, not '{}'", text);
 }
 
@@ -21,12 +21,14 @@ Result<Boundary> parse_boundary(const std::string& text) {
 
 Result<> bench(const BenchFlags& flags) {
   KERNPORT_LET(shape, flags.shape ? parse_shape(*flags.shape) : Shape());
-  KERNPORT_LET(boundary, parse_boundary(flags.boundary));
-  KERNPORT_TRY(kernport::bench::run({.json = flags.json,
-                                     .only = flags.only,
-                                     .shape = shape,
-                                     .schedules = flags.schedules,
-                                     .boundary = boundary}));
+  kernport::bench::Options options{
+      .json = flags.json, .only = flags.only, .shape = shape, .schedules = flags.schedules};
+  if (!flags.boundaries.empty()) options.boundaries.clear();
+  for (const std::string& text : flags.boundaries) {
+    KERNPORT_LET(boundary, parse_boundary(text));
+    options.boundaries.push_back(boundary);
+  }
+  KERNPORT_TRY(kernport::bench::run(options));
   return print("");
 }
 

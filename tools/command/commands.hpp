@@ -51,7 +51,7 @@ struct BenchFlags {
   std::vector<std::string> only;
   std::optional<std::string> shape;
   std::vector<std::string> schedules;
-  std::string boundary = "periodic";
+  std::vector<std::string> boundaries;
 };
 
 [[nodiscard]] Result<> run(const RunFlags& flags);

@@ -86,8 +86,7 @@ void declare(CLI::App& command, BenchFlags& flags) {
   command.add_option("--shape", flags.shape, "Measure the stencils of this rank, at this shape")
       ->option_text("SHAPE");
   add_list(command, "--schedule", flags.schedules, "S", "Measure the stencils with this schedule");
-  command.add_option("--boundary", flags.boundary, "periodic (default), constant or none")
-      ->option_text("RULE");
+  add_list(command, "--boundary", flags.boundaries, "RULE", "Only periodic, constant or none");
 }
 
 template <class Flags>
