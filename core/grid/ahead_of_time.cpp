@@ -9,6 +9,7 @@
 #include "codegen/schedule/any_shape.hpp"
 #include "grid/array.hpp"
 #include "grid/exchange.hpp"
+#include "grid/fused/decision.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::grid {
@@ -24,9 +25,13 @@ using Sides = std::array<std::int64_t, codegen::max_rank>;
 constexpr Sides large = {1 << 26, 8192, 512, 128};
 constexpr Sides middling = {1 << 22, 2048, 256, 64};
 
+Result<Grid> made_up_grid(const codegen::Program& program, const Sides& sides) {
+  return make_grid(program, std::vector(program.rank, sides[program.rank - 1]));
+}
+
 Result<codegen::Geometry> made_up_geometry(const codegen::Program& program,
                                            const codegen::Kernel& kernel, const Sides& sides) {
-  KERNPORT_LET(grid, make_grid(program, std::vector(program.rank, sides[program.rank - 1])));
+  KERNPORT_LET(grid, made_up_grid(program, sides));
   codegen::Geometry geometry{grid.shape};
   for (const Field& field : program.fields) geometry.layouts.push_back(own_layout(grid, field));
   for (int axis = 0; axis < program.rank; ++axis) geometry.box[axis].stop = grid.shape[axis];
@@ -40,6 +45,17 @@ Result<codegen::Geometry> made_up_geometry(const codegen::Program& program,
 
 Plan plan_of(const codegen::Task& task, const Target& target) {
   return make_plan(task, choose_schedule(task, target.machine, target.request.plain));
+}
+
+Result<Function> made_up_sweep(const codegen::Program& program, const Target& target) {
+  KERNPORT_LET(grid, made_up_grid(program, large));
+  KERNPORT_LET(loop, analyse_time_loop(program, grid.shape));
+  std::vector<codegen::Layout> layouts;
+  for (const int field : loop.fields()) layouts.push_back(own_layout(grid, program.fields[field]));
+  const codegen::FusedTask task{loop, facts_of(loop, layouts), target.dialect, target.machine};
+  KERNPORT_LET(candidates, rank_fusions(task, target.request.fusion));
+  KERNPORT_LET(sweep, make_sweep(task, candidates.front().fusion));
+  return lower(task, sweep);
 }
 
 // Another release may pass other arguments, so it must not find these functions.
@@ -109,10 +125,17 @@ Result<std::string> emit(const codegen::Program& program, const Target& target) 
     for (Function& function : lower(task, plan_of(task, target)))
       functions.push_back(std::move(function));
   }
+  if (const int steps = target.request.fusion.steps.value_or(1); steps > 1) {
+    Result<Function> sweep = made_up_sweep(program, target);
+    if (!sweep) return cannot_fuse(steps, std::move(sweep.error()));
+    functions.push_back(std::move(*sweep));
+  }
   return source_of(functions, target);
 }
 
 Result<std::string> emit_for_any_shape(const codegen::Program& program, const Target& target) {
+  if (const int steps = target.request.fusion.steps.value_or(1); steps > 1)
+    return refuse("{} steps cannot be fused ahead of time: a fused sweep needs the shape", steps);
   std::vector<Function> functions;
   KERNPORT_TRY(add_for_any_shape(program, target, functions));
 

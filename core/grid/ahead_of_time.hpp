@@ -10,7 +10,8 @@
 
 namespace kernport::grid {
 
-// Each kernel as it would be for a large grid of our own arrays: for people to read.
+// Each kernel as it would be for a large grid of our own arrays: for people to read. If the
+// request names steps, their fused sweep follows.
 [[nodiscard]] Result<std::string> emit(const codegen::Program& program, const Target& target);
 
 // All the code that any simulation of the program can need.

@@ -8,6 +8,11 @@
 
 namespace kernport::command {
 
+struct ScheduleFlags {
+  std::string text;
+  std::optional<std::string> fuse;
+};
+
 struct RunFlags {
   std::string file;
   std::optional<std::string> shape;
@@ -15,7 +20,8 @@ struct RunFlags {
   std::vector<std::string> inputs;
   std::vector<std::string> settings;
   std::vector<std::string> outputs;
-  std::string schedule;
+  std::optional<std::string> out_every;
+  ScheduleFlags schedule;
   std::optional<std::string> binary;
 };
 
@@ -24,15 +30,20 @@ struct DevicesFlags {
   bool verbose = false;
 };
 
-struct EmitFlags {
+struct SourceFlags {
   std::string file;
   std::string backend;
   std::string architecture;
-  std::string schedule;
+  ScheduleFlags schedule;
+};
+
+struct EmitFlags {
+  SourceFlags source;
+  std::optional<std::string> binary;
 };
 
 struct CompileFlags {
-  EmitFlags source;
+  SourceFlags source;
   std::string output;
 };
 

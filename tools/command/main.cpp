@@ -24,8 +24,10 @@ void add_file(CLI::App& command, std::string& file) {
   command.add_option("FILE", file, "The program")->required()->option_text(" ");
 }
 
-void add_schedule(CLI::App& command, std::string& schedule) {
-  command.add_option("--schedule", schedule, "The schedule of every kernel")->option_text("S");
+void add_schedule(CLI::App& command, ScheduleFlags& flags) {
+  command.add_option("--fuse", flags.fuse, "Steps in one sweep; 1 is off (default: auto)")
+      ->option_text("auto|N");
+  command.add_option("--schedule", flags.text, "The schedule of every kernel")->option_text("S");
 }
 
 CLI::Option* add_json(CLI::App& command, bool& json) {
@@ -41,6 +43,8 @@ void declare(CLI::App& command, RunFlags& flags) {
   add_list(command, "--in", flags.inputs, "FIELD=FILE", "Load a field from a .npy file");
   add_list(command, "--set", flags.settings, "PARAM=VALUE", "Change a parameter");
   add_list(command, "--out", flags.outputs, "FIELD=FILE", "Save a field as .npy, .vti or .png");
+  command.add_option("--out-every", flags.out_every, "Also save numbered outputs, every N steps")
+      ->option_text("N");
   add_schedule(command, flags.schedule);
   command.add_option("--binary", flags.binary, "Run what `compile` wrote, and compile nothing")
       ->option_text("FILE");
@@ -51,7 +55,7 @@ void declare(CLI::App& command, DevicesFlags& flags) {
   add_json(command, flags.json);
 }
 
-void declare(CLI::App& command, EmitFlags& flags) {
+void declare(CLI::App& command, SourceFlags& flags) {
   add_file(command, flags.file);
   command.add_option("--backend", flags.backend, "The backend to generate for")
       ->required()
@@ -59,6 +63,12 @@ void declare(CLI::App& command, EmitFlags& flags) {
   command.add_option("--arch", flags.architecture, "The architecture (default: the backend's)")
       ->option_text("A");
   add_schedule(command, flags.schedule);
+}
+
+void declare(CLI::App& command, EmitFlags& flags) {
+  declare(command, flags.source);
+  command.add_option("--binary", flags.binary, "Also compile that source, for the vendor's tools")
+      ->option_text("OUT");
 }
 
 void declare(CLI::App& command, CompileFlags& flags) {

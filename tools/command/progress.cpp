@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "console.hpp"
 #include "platform/terminal.hpp"
@@ -23,12 +24,14 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-void ProgressMeter::update(std::uint64_t done, std::uint64_t total) {
-  if (done == 0) start_ = Clock::now();
-  done_ = done;
-  seconds_ = std::chrono::duration<double>(Clock::now() - start_).count();
-  if (const int width = platform::terminal_width(); width != 0 && total != 0)
-    draw_bar(total, width);
+void ProgressMeter::update(std::uint64_t done) {
+  const Clock::time_point previous = std::exchange(updated_, Clock::now());
+  if (done == 0)
+    before_part_ = done_;
+  else
+    seconds_ += std::chrono::duration<double>(updated_ - previous).count();
+  done_ = before_part_ + done;
+  if (const int width = platform::terminal_width(); width != 0 && total_ != 0) draw_bar(width);
 }
 
 void ProgressMeter::erase_bar() {
@@ -36,10 +39,10 @@ void ProgressMeter::erase_bar() {
   bar_shown_ = false;
 }
 
-std::string ProgressMeter::summary() const {
+std::string ProgressMeter::summary(std::uint64_t fused) const {
   if (done_ == 0) return "0 steps";
-  return fmt::format("{} step{} in {}, {}", done_, done_ == 1 ? "" : "s", duration_text(seconds_),
-                     rate());
+  return fmt::format("{} step{} in {}, {}{}", done_, done_ == 1 ? "" : "s", duration_text(seconds_),
+                     rate(), fused == 0 ? "" : fmt::format(", {} steps fused", fused));
 }
 
 std::string ProgressMeter::rate() const {
@@ -50,12 +53,12 @@ std::string ProgressMeter::rate() const {
   return fmt::format("{:.3g} {}cell/s", scaled, prefixes[prefix]);
 }
 
-void ProgressMeter::draw_bar(std::uint64_t total, int width) {
-  const double share = static_cast<double>(done_) / static_cast<double>(total);
+void ProgressMeter::draw_bar(int width) {
+  const double share = static_cast<double>(done_) / static_cast<double>(total_);
   const int length = std::clamp(width - 56, 10, 40);
-  std::string line =
-      fmt::format("{:3}% [{:<{}}] {}/{}", static_cast<int>(100 * share),
-                  std::string(static_cast<std::size_t>(share * length), '#'), length, done_, total);
+  std::string line = fmt::format("{:3}% [{:<{}}] {}/{}", static_cast<int>(100 * share),
+                                 std::string(static_cast<std::size_t>(share * length), '#'), length,
+                                 done_, total_);
   if (done_ != 0)
     line += fmt::format("  {}  {} left", rate(), duration_text(seconds_ / share - seconds_));
   // A line that wrapped could not be drawn over.

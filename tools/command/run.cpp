@@ -8,6 +8,7 @@
 #include "platform/terminal.hpp"
 #include "program_file.hpp"
 #include "progress.hpp"
+#include "series.hpp"
 #include "values.hpp"
 
 namespace kernport::command {
@@ -41,10 +42,11 @@ Result<Shape> choose_shape(const RunFlags& flags, const Program& program,
 }
 
 Result<SimulationOptions> choose_options(const RunFlags& flags, const Program& program) {
-  if (!flags.binary) return SimulationOptions{.schedule = flags.schedule};
+  KERNPORT_LET(schedule, parse_schedule(flags.schedule));
+  if (!flags.binary) return SimulationOptions{.schedule = schedule};
   KERNPORT_LET(device, Device::open({.features = program.info().features}));
   KERNPORT_LET(module, read_binary(*flags.binary, device));
-  return SimulationOptions{device, flags.schedule, module};
+  return SimulationOptions{device, schedule, module};
 }
 
 Result<> apply_setting(const Simulation& simulation, const std::string& text) {
@@ -57,18 +59,19 @@ Result<> apply_setting(const Simulation& simulation, const std::string& text) {
   return simulation.set(setting.name, value);
 }
 
-Result<> run_steps(const Simulation& simulation, std::uint64_t steps) {
+Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Series& series) {
   const Device device = simulation.device();
   tell_line(fmt::format("{}: {}", device.backend(), device.info().name));
 
   const Shape shape = simulation.shape();
-  ProgressMeter meter(std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()));
-  Result<> result = simulation.run(steps, [&](std::uint64_t done, std::uint64_t total) {
-    meter.update(done, total);
+  ProgressMeter meter(std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
+                      steps);
+  Result<> result = series.run(simulation, steps, [&](std::uint64_t done, std::uint64_t) {
+    meter.update(done);
     return true;
   });
   meter.erase_bar();
-  if (result) tell_line(meter.summary());
+  if (result) tell_line(meter.summary(simulation.info().fused_steps));
   return result;
 }
 
@@ -90,6 +93,7 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_LET(steps, parse_steps(flags.steps));
   KERNPORT_LET(inputs, parse_inputs(flags));
   KERNPORT_LET(outputs, parse_outputs(flags));
+  KERNPORT_LET(series, Series::parse(flags.out_every, outputs, steps));
   KERNPORT_LET(program, read_program(flags.file));
   KERNPORT_LET(shape, choose_shape(flags, program, inputs));
 
@@ -98,9 +102,10 @@ Result<> run(const RunFlags& flags) {
   for (const std::string& setting : flags.settings)
     KERNPORT_TRY(apply_setting(simulation, setting));
   KERNPORT_TRY(check_files(simulation, outputs));
+  KERNPORT_TRY(series.check(simulation));
   for (const auto& [field, path] : inputs) KERNPORT_TRY(load_file(simulation, field, path));
 
-  KERNPORT_TRY(run_steps(simulation, steps));
+  KERNPORT_TRY(run_steps(simulation, steps, series));
 
   // Results that can be delivered are, even if others cannot be.
   Result<> printed = print_reductions(simulation);

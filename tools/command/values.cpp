@@ -120,6 +120,19 @@ Result<std::uint64_t> parse_steps(const std::string& text) {
                 text);
 }
 
+Result<std::uint64_t> parse_interval(const std::string& text, std::string_view flag) {
+  if (const auto steps = read_whole<std::int64_t>(plain(text)); steps >= 1) return *steps;
+  return refuse("{} takes a whole number of steps, 1 or more, not '{}'", flag, text);
+}
+
+Result<std::string> parse_schedule(const ScheduleFlags& flags) {
+  constexpr int most = 64;
+  if (!flags.fuse || plain(*flags.fuse) == "auto") return flags.text;
+  if (const auto steps = read_whole<int>(plain(*flags.fuse)); steps >= 1 && steps <= most)
+    return fmt::format("{},fuse={}", flags.text, *steps);
+  return refuse("--fuse takes auto or a whole number from 1 to {}, not '{}'", most, *flags.fuse);
+}
+
 Result<Assignment> parse_assignment(std::string_view text, std::string_view flag,
                                     std::string_view example) {
   const std::size_t equals = text.find('=');

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "commands.hpp"
+
 namespace kernport::command {
 
 // 64x64, 64X64, 64×64, 64,64 or (64, 64).
@@ -13,6 +15,12 @@ namespace kernport::command {
 
 // 1000, 1_000, 1e3 or 0x3e8.
 [[nodiscard]] Result<std::uint64_t> parse_steps(const std::string& text);
+
+// The same, but at least 1. `flag` is for the message.
+[[nodiscard]] Result<std::uint64_t> parse_interval(const std::string& text, std::string_view flag);
+
+// The schedule's text, with what --fuse adds to it.
+[[nodiscard]] Result<std::string> parse_schedule(const ScheduleFlags& flags);
 
 struct Assignment {
   std::string name;

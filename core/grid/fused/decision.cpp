@@ -50,4 +50,9 @@ Result<Decision> decide(const codegen::FusedTask& task, const codegen::FusionReq
                   fmt::format("they should run about {:.1f} times as fast as plain ones", gain)};
 }
 
+Failure cannot_fuse(int steps, Error obstacle) {
+  obstacle.message.insert(0, fmt::format("{} steps cannot be fused: ", steps));
+  return Failure(std::move(obstacle));
+}
+
 }  // namespace kernport::grid

@@ -17,4 +17,7 @@ struct Decision {
 [[nodiscard]] Result<Decision> decide(const codegen::FusedTask& task,
                                       const codegen::FusionRequest& request, std::uint64_t steps);
 
+// The error for a request whose steps meet this obstacle.
+[[nodiscard]] Failure cannot_fuse(int steps, Error obstacle);
+
 }  // namespace kernport::grid

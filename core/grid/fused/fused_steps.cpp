@@ -34,8 +34,7 @@ Result<> FusedSteps::prepare(std::uint64_t steps) {
   give_up(error.message);
   if (!named) return {};
   reconsider_at_ = 0;
-  error.message.insert(0, fmt::format("{} steps cannot be fused: ", *named));
-  return started;
+  return cannot_fuse(*named, std::move(error));
 }
 
 void FusedSteps::forget() {

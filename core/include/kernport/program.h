@@ -85,14 +85,15 @@ KERNPORT_FALLIBLE kernport_status kernport_program_find_field(kernport_program* 
                                                               kernport_field_info* out_info);
 
 /* The source of every kernel in the compiler's dialect, for the arrays that a simulation
- * allocates. `schedule` may be NULL. Free the text with kernport_free. */
+ * allocates, and of the fused sweep if the schedule names its steps. `schedule` may be NULL. Free
+ * the text with kernport_free. */
 KERNPORT_FALLIBLE kernport_status kernport_program_emit(kernport_program* program,
                                                         kernport_compiler* compiler,
                                                         const char* schedule, char** out_text);
 
 /* Compiles every kernel ahead of time, for any shape and any arrays. Load the binary with
  * kernport_module_load, and name the module in a simulation's options. Free it with kernport_free.
- */
+ * Its steps are plain, so a schedule that fuses any is refused. */
 KERNPORT_FALLIBLE kernport_status kernport_program_compile(kernport_program* program,
                                                            kernport_compiler* compiler,
                                                            const char* schedule, void** out_binary,
