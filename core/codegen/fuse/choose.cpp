@@ -15,26 +15,36 @@ int widest_of(const TimeLoop& loop) {
   return widest;
 }
 
+// Without barriers only a long run of loads keeps the memory busy. A pass of three rounds turns the
+// planes of the narrowest stencils through their registers with no moves.
+Schedule item_schedule(const TimeLoop& loop, int lanes, int rows, int height, int width) {
+  constexpr std::array rounds = {1, 3, 2};
+  constexpr std::array prefetch = {0, 4, 2};
+  Schedule schedule{.lanes = lanes, .prefetch = prefetch[loop.program.rank - 1]};
+  schedule.tile[loop.axes.z] = rounds[loop.program.rank - 1];
+  schedule.tile[loop.axes.y] = rows;
+  schedule.group[loop.axes.y] = height;
+  schedule.group[loop.axes.x] = width;
+  return schedule;
+}
+
 std::vector<Schedule> schedules_for_groups(const FusedTask& task) {
-  const int rank = task.loop.program.rank;
-  const auto [z, y, x] = task.loop.axes;
+  const TimeLoop& loop = task.loop;
   std::vector<Schedule> schedules;
-  for (const int lanes : {1, 2, 4, 8, 16}) {
-    for (const int rows : rank == 3 ? std::vector{1, 2, 3, 4, 6, 8} : std::vector{1}) {
-      for (const int width : rank == 3 ? std::vector{8, 16, 32} : std::vector{32, 64, 128, 256}) {
-        for (const int items :
-             rank == 3 ? std::vector{64, 128, 256, 384, 512} : std::vector{width}) {
-          if (lanes * rows > 32) continue;
-          Schedule& schedule =
-              schedules.emplace_back(Schedule{.lanes = lanes, .prefetch = rank > 1 ? 1 : 0});
-          schedule.tile[y] = rows;
-          schedule.tile[z] = rank > 1 ? 2 : 1;
-          schedule.group[y] = items / width;
-          schedule.group[x] = width;
-        }
-      }
-    }
+  if (loop.program.rank < 3) {
+    for (const int lanes : {1, 2, 3, 4, 6, 8, 16})
+      for (const int width : {32, 64, 128, 256})
+        schedules.push_back(item_schedule(loop, lanes, 1, 1, width));
+    return schedules;
   }
+  // Every GPU takes 256 items, whatever the kernel. More only pay with much shared memory.
+  const int most_items = !task.dialect.find("shared.carve").empty() ? 512 : 256;
+  for (const int lanes : {1, 2, 4, 8})
+    for (const int rows : {1, 2, 3, 4, 8})
+      for (const int width : {8, 16, 32})
+        for (const int items : {64, 128, 256, 384, 512})
+          if (lanes * rows <= 32 && items <= most_items)
+            schedules.push_back(item_schedule(loop, lanes, rows, items / width, width));
   return schedules;
 }
 
@@ -62,13 +72,14 @@ Schedule follow(const FusedTask& task, const ScheduleParts& parts, Schedule sche
   const int last = task.loop.program.rank - 1;
   if (task.has_groups() || task.dialect.vector_bytes() > 0)
     schedule.lanes = parts.lanes.value_or(schedule.lanes);
+  if (!task.has_groups()) schedule.lanes = power_of_two_below(schedule.lanes);
   overlay(parts.tile, last - 1, schedule.tile);
   overlay(parts.group, last, schedule.group);
   schedule.group[task.loop.axes.z] = 1;
   schedule.resident = parts.resident.value_or(schedule.resident);
   schedule.stream = parts.stream.value_or(schedule.stream);
   schedule.prefetch = parts.prefetch.value_or(schedule.prefetch);
-  if (task.has_groups()) schedule.prefetch = last == 0 ? 0 : std::min(schedule.prefetch, 4);
+  if (task.has_groups()) schedule.prefetch = last == 0 ? 0 : std::min(schedule.prefetch, 8);
   return schedule;
 }
 
@@ -80,14 +91,18 @@ Result<std::vector<Candidate>> rank_fusions(const FusedTask& task, const FusionR
        task.has_groups() ? schedules_for_groups(task) : schedules_for_loops(task))
     schedules.insert(follow(task, request.parts, schedule));
 
+  // A choice between two f64 values is two instructions.
+  const bool splits = task.has_groups() && task.loop.has_edges() && task.loop.program.rank < 3 &&
+                      widest_of(task.loop) == 8;
   std::vector<Candidate> candidates;
   Error obstacle;
   for (const int steps :
-       request.steps ? std::vector{*request.steps} : std::vector{2, 3, 4, 6, 8, 12, 16}) {
+       request.steps ? std::vector{*request.steps} : std::vector{2, 3, 4, 5, 6, 8, 10, 12, 16}) {
     const Chain chain =
         make_chain(task.loop, steps, task.has_groups() ? schedules.begin()->prefetch : 0);
     for (const Schedule& schedule : schedules) {
-      const Fusion fusion{steps, schedule, request.march.value_or(0)};
+      const Fusion fusion{steps, schedule, request.march.value_or(0),
+                          request.split.value_or(splits)};
       Result<Sweep> sweep = make_sweep(task, fusion, chain);
       const Estimate cost = sweep ? estimate(task, *sweep) : Estimate();
       if (cost.code_size > most_fused_code)

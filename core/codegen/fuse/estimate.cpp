@@ -7,7 +7,8 @@ namespace kernport::codegen {
 namespace {
 
 constexpr int register_file = 1 << 16;  // of a multiprocessor
-constexpr int most_registers = 255;
+constexpr int most_registers = 248;
+constexpr double edge_share = 0.2;  // of the choices that rules may need, those that a cell makes
 
 double bytes_per_second(const Machine& machine) {
   return machine.is_gpu
@@ -17,7 +18,7 @@ double bytes_per_second(const Machine& machine) {
 
 // Of 32-bit lanes, in one compute unit.
 double operations_per_second(const Machine& machine, const Dialect& dialect) {
-  return machine.is_gpu ? 128 * 1.75e9 : std::max(dialect.vector_bytes() / 4, 1) * 3e9;
+  return machine.is_gpu ? 128 * 2e9 : std::max(dialect.vector_bytes() / 4, 1) * 3e9;
 }
 
 double launch_seconds(const Machine& machine) { return machine.is_gpu ? 2e-6 : 4e-6; }
@@ -31,10 +32,6 @@ double blend(double a, double b) { return std::cbrt(a * a * a + b * b * b); }
 
 int words_of(const TimeLoop& loop, const Level& level) {
   return size_of(held_type(loop.program, level)) / 4;
-}
-
-bool has_any_edges(const TimeLoop& loop) {
-  return loop.has_edges(0) || loop.has_edges(1) || loop.has_edges(2);
 }
 
 struct Work {
@@ -63,11 +60,13 @@ Work work_of(const FusedTask& task, const Sweep& sweep) {
     const auto operations =
         static_cast<double>(stage.operations) * (stage.kernel ? share_of(loop, *stage.kernel) : 0);
     const auto moves = static_cast<double>(stage.accesses.size() + 2 * stage.results.size());
+    const double at_edges =
+        std::min(edge_share * static_cast<double>(stage.choices), 1 + operations / 16);
     work.operations += operations;
-    work.slots += words * (task.has_groups() ? operations : std::max(operations / 2, moves * 0.6));
+    work.slots +=
+        words * (task.has_groups() ? operations + at_edges : std::max(operations / 2, moves * 0.6));
     work.code_size +=
-        (stage.operations + std::ssize(stage.results)) * (has_any_edges(loop) ? 2 : 1) +
-        stage.choices;
+        (stage.operations + std::ssize(stage.results)) * (loop.has_edges() ? 2 : 1) + stage.choices;
   }
   return work;
 }
@@ -78,13 +77,24 @@ int count_registers(const TimeLoop& loop, const Sweep& sweep) {
   int carried = 0;
   for (const auto& [cell, tenure] : sweep.holdings.cells) {
     const Level& level = sweep.chain.levels[cell.level];
-    if (level.rim_of && !has_any_edges(loop)) continue;
+
     const bool is_own = cell.y >= 0 && cell.y < schedule.tile[loop.axes.y] && cell.x >= 0 &&
                         cell.x < schedule.lanes;
     carried += words_of(loop, level) * (tenure.last_age - tenure.first_age);
     fresh[is_own ? level.stage : tenure.stage] += words_of(loop, level);
   }
-  return carried + std::ranges::max(fresh) + (has_any_edges(loop) ? 36 : 28);
+  // With no barrier to stop it, a compiler spreads the rounds of a pass over each other.
+  const int spread =
+      loop.program.rank != 2
+          ? 0
+          : carried / 6 + (sweep.holdings.parcels.empty()
+                               ? 0
+                               : 2 * static_cast<int>(sweep.holdings.deliveries.size()));
+  const int addresses = 2 * schedule.tile[loop.axes.y] * schedule.lanes / sweep.access_lanes;
+  const bool branches =
+      !std::ranges::all_of(loop.kernels, [&](int kernel) { return loop.covers_bulk(kernel); });
+  return carried + spread + std::ranges::max(fresh) + addresses + (loop.has_edges() ? 16 : 14) +
+         (branches ? 48 : 0);
 }
 
 // What one item spends in a round on other items' cells.
@@ -94,7 +104,7 @@ double exchange_slots(const TimeLoop& loop, const Sweep& sweep) {
     slots += 2 * words_of(loop, sweep.chain.levels[cell.level]);
   for (const Delivery& delivery : sweep.holdings.deliveries) {
     const Parcel& parcel = sweep.holdings.parcels[delivery.parcel];
-    slots += 2 + 2.0 * words_of(loop, sweep.chain.levels[parcel.level]) *
+    slots += 4 + 1.5 * words_of(loop, sweep.chain.levels[parcel.level]) *
                      static_cast<double>(parcel.xs.size());
   }
   return slots;
@@ -162,9 +172,14 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
                          task.machine.compute_units;
     const double spilled =
         std::max(result.registers - std::min(most_registers, register_file / sweep.items()), 0);
-    const double busy = items / (items + 64);
-    round_slots =
-        items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24 + 12 * spilled);
+    // A lone group has nothing to do while it waits at a barrier, and short rounds meet many.
+    const bool waits =
+        loop.program.rank < 3
+            ? !sweep.holdings.parcels.empty()
+            : at_once == task.machine.compute_units &&
+                  std::ranges::count(sweep.holdings.parcels, Parcel::at_once, &Parcel::timing) > 0;
+    const double busy = items / (items + 112) / (waits ? 1.15 : 1) / (1 + spilled / 40);
+    round_slots = items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24);
   } else {
     double scratch = 0;
     for (const auto& [type, cells] : sweep.scratch_cells)

@@ -68,8 +68,11 @@ class Holder {
           std::max(item_.vector_bytes / size_of(held_type(loop_.program, chain_.levels[level])), 1);
       for (auto rest = std::span(xs); !rest.empty();) {
         const auto part = rest.first(std::bit_floor(std::min(rest.size(), widest)));
-        const int parcel =
-            number_of({level, age, y - rows * item_.rows, {part.begin(), part.end()}});
+        const int parcel = number_of({level,
+                                      age,
+                                      y - rows * item_.rows,
+                                      {part.begin(), part.end()},
+                                      age == 0 ? Parcel::at_once : Parcel::alternating});
         holdings_.deliveries.push_back({parcel, rows, columns, stage});
         rest = rest.subspan(part.size());
       }
@@ -95,6 +98,30 @@ class Holder {
 
 Holdings find_holdings(const TimeLoop& loop, const Chain& chain, const ItemShape& item) {
   return Holder(loop, chain, item).find();
+}
+
+void add_midway_barrier(Holdings& holdings) {
+  std::vector<int> stages;
+  for (const Delivery& delivery : holdings.deliveries)
+    if (holdings.parcels[delivery.parcel].timing == Parcel::alternating)
+      stages.push_back(delivery.stage);
+  if (stages.empty()) return;
+  std::ranges::sort(stages);
+  const int midway = stages[stages.size() / 2];
+  holdings.midway = midway;
+
+  std::vector<std::set<Parcel::Timing>> wanted(holdings.parcels.size());
+  for (const Delivery& delivery : holdings.deliveries)
+    wanted[delivery.parcel].insert(delivery.stage < midway ? Parcel::late : Parcel::early);
+  for (std::size_t at = 0; at < wanted.size(); ++at) {
+    Parcel& parcel = holdings.parcels[at];
+    if (parcel.timing != Parcel::alternating || wanted[at].size() > 1) continue;
+    parcel.timing = *wanted[at].begin();
+    for (const int x : parcel.xs) {
+      int& last_age = holdings.cells.at({parcel.level, parcel.y, x}).last_age;
+      if (parcel.timing == Parcel::early) last_age = std::max(last_age, parcel.age);
+    }
+  }
 }
 
 }  // namespace kernport::codegen

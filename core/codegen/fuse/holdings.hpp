@@ -35,10 +35,19 @@ struct Tenure {
 
 // Own cells that each item leaves in shared memory, to be read when they have this age.
 struct Parcel {
+  // When it is left. A barrier ends each round.
+  enum Timing : std::uint8_t {
+    at_once,      // as soon as it is made, with a barrier of its own
+    alternating,  // at the end of the round before, in one of two places by turns
+    late,         // then too, and it is read before the midway barrier
+    early,        // at the start of the round, and it is read after the midway barrier
+  };
+
   int level = 0;
   int age = 0;
   int y = 0;
   std::vector<int> xs;
+  Timing timing = at_once;
 
   auto operator<=>(const Parcel&) const = default;
 };
@@ -55,9 +64,13 @@ struct Holdings {
   std::vector<Parcel> parcels;
   std::vector<Delivery> deliveries;
   std::vector<HeldCell> shuffled;
+  std::optional<int> midway;  // the stage before which a second barrier stands
 };
 
 Holdings find_holdings(const TimeLoop& loop, const Chain& chain, const ItemShape& item);
+
+// Halves the shared memory, at the price of a second barrier in each round.
+void add_midway_barrier(Holdings& holdings);
 
 // A level is held as the bits that memory would hold, in a type of at least 32 bits.
 inline Type held_type(const Program& program, const Level& level) {

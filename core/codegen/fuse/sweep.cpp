@@ -1,7 +1,7 @@
 #include "codegen/fuse/sweep.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <numeric>
 
 #include "codegen/ir/function.hpp"
 #include "support/fail.hpp"
@@ -20,13 +20,38 @@ int widest_cell(const TimeLoop& loop) {
   return widest;
 }
 
+std::int64_t count_shared_bytes(const TimeLoop& loop, const Sweep& sweep) {
+  std::int64_t total = 0;
+  for (const Parcel& parcel : sweep.holdings.parcels) {
+    const int cell = size_of(held_type(loop.program, sweep.chain.levels[parcel.level]));
+    const int bytes = static_cast<int>(parcel.xs.size()) * cell * sweep.items();
+    total +=
+        round_up_to(parcel.timing == Parcel::alternating ? 2 * bytes : bytes, shared_alignment);
+  }
+  return total;
+}
+
+// The halo is made of whole accesses, so half as wide ones may save a column of tiles.
+int choose_access_lanes(const FusedTask& task, const Sweep& sweep) {
+  if (!task.arrays.contiguous) return 1;
+  const Schedule& schedule = sweep.fusion.schedule;
+  const int x = task.loop.axes.x;
+  const int vector_lanes = std::max(task.dialect.vector_bytes() / widest_cell(task.loop), 1);
+  const int widest = std::gcd(schedule.lanes, std::min(task.arrays.aligned_lanes, vector_lanes));
+  const auto columns = [&](int lanes) {
+    const int own = schedule.group[x] * schedule.lanes - round_up_to(sweep.halo[x].low, lanes) -
+                    round_up_to(sweep.halo[x].high, lanes);
+    return static_cast<double>(divide_up(task.loop.shape[x], std::max(own, 1)));
+  };
+
+  return widest > 1 && columns(widest / 2) < 0.95 * columns(widest) ? widest / 2 : widest;
+}
+
 // A group computes a tile of fixed size, and stores what the halo leaves of it.
 Result<> arrange_items(const FusedTask& task, Sweep& sweep) {
   const Schedule& schedule = sweep.fusion.schedule;
   const auto [z, y, x] = task.loop.axes;
-  const int vector_lanes = std::max(task.dialect.vector_bytes() / widest_cell(task.loop), 1);
-  if (task.arrays.contiguous)
-    sweep.access_lanes = std::min({schedule.lanes, task.arrays.aligned_lanes, vector_lanes});
+  sweep.access_lanes = choose_access_lanes(task, sweep);
   sweep.halo[x] = {round_up_to(sweep.halo[x].low, sweep.access_lanes),
                    round_up_to(sweep.halo[x].high, sweep.access_lanes)};
   for (const int axis : {y, x}) {
@@ -46,14 +71,12 @@ Result<> arrange_items(const FusedTask& task, Sweep& sweep) {
   sweep.holdings =
       find_holdings(task.loop, sweep.chain,
                     {schedule.tile[y], schedule.lanes, shuffles, task.dialect.vector_bytes()});
-  for (const Parcel& parcel : sweep.holdings.parcels) {
-    const int cell = size_of(held_type(task.loop.program, sweep.chain.levels[parcel.level]));
-    const int bytes = static_cast<int>(parcel.xs.size()) * cell * sweep.items();
-    sweep.shared_bytes += round_up_to(parcel.age > 0 ? 2 * bytes : bytes, shared_alignment);
-    const int most = std::max(task.machine.shared_bytes, task.machine.carved_bytes);
-    if (sweep.shared_bytes > most)
-      return refuse("they need more than the {} bytes of shared memory that a group has", most);
-  }
+  const int most = std::max(task.machine.shared_bytes, task.machine.carved_bytes);
+  if (count_shared_bytes(task.loop, sweep) > most) add_midway_barrier(sweep.holdings);
+  const std::int64_t bytes = count_shared_bytes(task.loop, sweep);
+  if (bytes > most)
+    return refuse("they need more than the {} bytes of shared memory that a group has", most);
+  sweep.shared_bytes = static_cast<int>(bytes);
   return {};
 }
 

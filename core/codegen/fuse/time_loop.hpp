@@ -40,6 +40,7 @@ struct TimeLoop {
   bool covers_bulk(int kernel) const;
   // Whether cells near the ends of the axis are computed differently from the rest.
   bool has_edges(int axis) const;
+  bool has_edges() const { return has_edges(0) || has_edges(1) || has_edges(2); }
   // A sweep drops reductions, and what the next step overwrites. Then a plain step must follow.
   bool needs_plain_step() const;
   // The fields that the step reads, writes or swaps.

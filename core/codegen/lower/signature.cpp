@@ -32,16 +32,18 @@ SymbolId Signature::buffer(int array, Symbol::Kind kind) const {
 
 Value Signature::row_start(int array, int component, const Point& cell) const {
   Value start = of_layout(Argument::offset, "offset", array, 0);
-  for (int axis = 0; axis < last_axis(); ++axis)
-    start = start +
-            cell[axis] * of_layout(Argument::stride, axis_name("stride", axis).role, array, axis);
+  for (int axis = 0; axis < last_axis(); ++axis) start = start + cell[axis] * stride(array, axis);
   if (component == 0) return start;
   return start + of_layout(Argument::component_stride, "component_stride", array, 0) * component;
 }
 
 Value Signature::column(int array, Value x) const {
   if (addressing_.contiguous) return x;
-  return x * of_layout(Argument::stride, axis_name("stride", last_axis()).role, array, last_axis());
+  return x * stride(array, last_axis());
+}
+
+Value Signature::stride(int array, int axis) const {
+  return of_layout(Argument::stride, axis_name("stride", axis).role, array, axis);
 }
 
 // Division is slow enough on a GPU to delay every load, so the host sends its reciprocal.

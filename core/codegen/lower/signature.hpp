@@ -39,6 +39,7 @@ class Signature {
   // Where in its buffer the row through `cell` begins, and how far along it cell `x` lies.
   Value row_start(int array, int component, const Point& cell) const;
   Value column(int array, Value x) const;
+  Value stride(int array, int axis) const;
 
   // The place along each axis of a block, from its number.
   Point locate_block(Value block) const;

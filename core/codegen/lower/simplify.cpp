@@ -91,6 +91,9 @@ std::optional<Value> simplify(Op op, Type type, std::span<const Value> operands)
   if (op == Op::logical_not && first.known()) return first.values().truth(first.known() == 0);
   if (op == Op::negate && first.known()) return first.like(0) - first;
   if (operands.size() != 2 || is_float(first.type())) return std::nullopt;
+  if (op == Op::subtract && first.node().op == Op::add &&
+      first.operand(1).expr() == operands[1].expr())
+    return first.operand(0);
   if (const auto folded = fold(op, first, operands[1])) return folded;
   return drop_identity(op, first, operands[1]);
 }

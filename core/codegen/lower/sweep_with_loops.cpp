@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "codegen/lower/interval.hpp"
 #include "codegen/lower/sweep.hpp"
 #include "codegen/lower/tile.hpp"
 
@@ -27,18 +28,14 @@ class RowWriter {
   void write(const Span& span) const {
     if (lanes_ == 1 && (!has_rules() || frame_.footprint().code_size > large_code))
       return cell_by_cell(span);
-    const Span middle = middle_of(span);
-    writer_.loop(
-        {.role = "side"}, frame_.index(0), frame_.index(2), frame_.index(1), [&](Value side) {
-          const Value left = equal(side, 0);
-          write_end({span.row,
-                     writer_.named({.role = "end_first"}, select(left, span.first, middle.stop)),
-                     writer_.named({.role = "end_stop"}, select(left, middle.first, span.stop))});
-          writer_.when(left, [&] {
-            writer_.comment("Inner cells.");
-            along(middle, lanes_ * step(),
-                  [&](Value x) { tile(span.row, x, lanes_, Tile::inner); });
-          });
+    write_middle_and_ends(
+        frame_, {span.first, span.stop}, middle_of(span),
+        [&](const Interval& part) {
+          along({span.row, part.first, part.stop}, lanes_ * step(),
+                [&](Value x) { tile(span.row, x, lanes_, Tile::inner); });
+        },
+        [&](const Interval& part) {
+          write_end({span.row, part.first, part.stop});
         });
   }
 
@@ -55,7 +52,7 @@ class RowWriter {
     return span.first + (greater(x - span.first, 0) + (step() - 1)) / step() * step();
   }
 
-  Span middle_of(const Span& span) const {
+  Interval middle_of(const Span& span) const {
     const PerAxis<Reach>& reach = frame_.footprint().ruled_reach;
     Value inner = writer_.values().truth(true);
     for (int axis = 0; axis < last_; ++axis) {
@@ -67,10 +64,8 @@ class RowWriter {
     Value high = lesser(span.stop, frame_.extent(last_) - reach[last_].high);
     low = lanes_ > 1 ? (low + (lanes_ - 1)) & -lanes_ : next_cell(span, low);
     high = lanes_ > 1 ? high & -lanes_ : lesser(next_cell(span, high), span.stop);
-    const Value first =
-        writer_.named({.role = "inner_first"}, select(inner, lesser(low, span.stop), span.stop));
-    return {span.row, writer_.evaluate(first),
-            writer_.evaluate(writer_.named({.role = "inner_stop"}, greater(high, first)))};
+    const Value first = select(inner, lesser(low, span.stop), span.stop);
+    return {first, greater(high, first)};
   }
 
   void write_end(const Span& end) const {

@@ -43,7 +43,7 @@ Result<> parse_part(std::string_view key, std::string_view value, ScheduleParts&
   const std::string_view part = key.substr(key.starts_with(fused_prefix) ? fused_prefix.size() : 0);
   if (part == "lanes") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_lanes, 1));
-    if (!std::has_single_bit(static_cast<unsigned>(sizes[0])))
+    if (key == part && !std::has_single_bit(static_cast<unsigned>(sizes[0])))
       return refuse("the schedule's 'lanes' is {}, and must be a power of two", value);
     request.lanes = sizes[0];
   } else if (part == "tile") {
@@ -68,7 +68,7 @@ Result<> parse_part(std::string_view key, std::string_view value, ScheduleParts&
   } else {
     return refuse(
         "a schedule has no '{}': its parts are lanes, tile, group, resident, prefetch and stream, "
-        "the same after 'fused.', fused.march and fuse",
+        "the same after 'fused.', fused.march, fused.split and fuse",
         key);
   }
   return {};
@@ -76,11 +76,18 @@ Result<> parse_part(std::string_view key, std::string_view value, ScheduleParts&
 
 Result<> parse_entry(std::string_view key, std::string_view value, ScheduleRequest& request) {
   FusionRequest& fusion = request.fusion;
-  if (key != "fuse" && key != "fused.march")
+  if (key == "fuse") {
+    KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_fused_steps, 1));
+    fusion.steps = sizes[0];
+  } else if (key == "fused.march") {
+    KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_group_side, 1));
+    fusion.march = sizes[0];
+  } else if (key == "fused.split") {
+    KERNPORT_LET(sizes, parse_sizes(key, value, 0, 1, 1));
+    fusion.split = sizes[0] == 1;
+  } else {
     return parse_part(key, value, key.starts_with(fused_prefix) ? fusion.parts : request.plain);
-  KERNPORT_LET(sizes,
-               parse_sizes(key, value, 1, key == "fuse" ? max_fused_steps : max_group_side, 1));
-  (key == "fuse" ? fusion.steps : fusion.march) = sizes[0];
+  }
   return {};
 }
 
@@ -118,6 +125,7 @@ std::string to_string(const Fusion& fusion, int rank) {
                                  schedule.lanes, join(schedule.group, rank, rank > 1 ? 1 : 0));
   if (rank > 1) text += fmt::format(",fused.tile={}", join(schedule.tile, rank - 1));
   if (schedule.resident != 0) text += fmt::format(",fused.resident={}", schedule.resident);
+  if (fusion.split) text += ",fused.split=1";
   if (fusion.march != 0) text += fmt::format(",fused.march={}", fusion.march);
   return text +
          fmt::format(",fused.prefetch={},fused.stream={:d}", schedule.prefetch, schedule.stream);

@@ -29,7 +29,8 @@ struct Schedule {
 struct Fusion {
   int steps = 1;
   Schedule schedule = {};
-  int march = 0;  // planes in a block; 0: as many as keep the device busy
+  int march = 0;       // planes in a block; 0: as many as keep the device busy
+  bool split = false;  // inner tiles have their own code, even where edges cost little
 
   auto operator<=>(const Fusion&) const = default;
 };
@@ -52,6 +53,7 @@ struct FusionRequest {
   std::optional<int> steps;  // 1: none are fused
   ScheduleParts parts;
   std::optional<int> march;
+  std::optional<bool> split;
 
   bool operator==(const FusionRequest&) const = default;
 };

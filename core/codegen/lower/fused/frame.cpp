@@ -69,22 +69,40 @@ Value SweepFrame::load(const Level& level, const Point& cell, int lanes) const {
 }
 
 Value SweepFrame::load_if(Value needed, const Level& level, const Point& cell, int lanes) const {
+  if (needed.known() == 0)
+    return writer().values().integer(held_type(program(), level), 0).spread(lanes);
   const Point origin = {index(0), index(0), index(0), index(0)};
   const Value where = select(needed, index_of(level.array, level.component, cell),
                              index_of(level.array, level.component, origin));
-  const Value stored = writer().load(buffer(level.array, Symbol::input), where, lanes);
+  const Value stored = writer().load(buffer_of(level.array, Symbol::input), where, lanes);
   return writer().evaluate(stored).to(held_type(program(), level));
 }
 
 void SweepFrame::store(const Level& level, const Point& cell, Value held) const {
-  const int array = level.array + static_cast<int>(program().fields.size());
-  const bool stream = schedule().stream && task_.arrays.aligned_lanes >= held.lanes();
-  writer().store(buffer(array, Symbol::output), index_of(array, level.component, cell),
-                 held.to(stored_as(program().fields[level.array].type)), stream);
+  store_if(writer().values().truth(true), level, cell, held);
 }
 
-Value SweepFrame::index_of(int array, int component, const Point& cell) const {
-  return row_start(array, component, cell) + column(array, cell[last_axis()]);
+// With nothing else under its condition, a store needs no branch.
+void SweepFrame::store_if(Value wanted, const Level& level, const Point& cell, Value held) const {
+  const int array = level.array + static_cast<int>(program().fields.size());
+  const bool stream = schedule().stream && task_.arrays.aligned_lanes >= held.lanes();
+  const Value where = writer().evaluate(index_of(array, level.component, cell));
+  const Value stored = writer().evaluate(held.to(stored_as(program().fields[level.array].type)));
+  writer().when(wanted,
+                [&] { writer().store(buffer_of(array, Symbol::output), where, stored, stream); });
+}
+
+// A compiler that knows a load to be free of all stores sinks it past barriers, down to its first
+// use, where it has no time left to arrive.
+SymbolId SweepFrame::buffer_of(int array, Symbol::Kind kind) const {
+  return buffer(array, sweep_.holdings.parcels.empty() ? kind : Symbol::aliased);
+}
+
+// The plane comes last, since all else stays the same along a march.
+Value SweepFrame::index_of(int array, int component, Point cell) const {
+  const Value plane = std::exchange(cell[axes().z], index(0));
+  const Value in_plane = row_start(array, component, cell) + column(array, cell[last_axis()]);
+  return last_axis() == 0 ? in_plane : in_plane + plane * stride(array, axes().z);
 }
 
 }  // namespace kernport::codegen

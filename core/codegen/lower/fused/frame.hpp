@@ -5,17 +5,10 @@
 #pragma once
 
 #include "codegen/fuse/sweep.hpp"
+#include "codegen/lower/interval.hpp"
 #include "codegen/lower/signature.hpp"
 
 namespace kernport::codegen {
-
-struct Interval {
-  Value first;
-  Value stop;
-
-  Value holds(Value coordinate) const { return coordinate >= first && coordinate < stop; }
-  Value holds(const Interval& other) const { return other.first >= first && other.stop <= stop; }
-};
 
 class SweepFrame : public Signature {
  public:
@@ -42,11 +35,13 @@ class SweepFrame : public Signature {
   // Both take a cell of the grid, and deal in held types.
   Value load(const Level& level, const Point& cell, int lanes) const;
   void store(const Level& level, const Point& cell, Value held) const;
+  void store_if(Value wanted, const Level& level, const Point& cell, Value held) const;
   // A load that wastes no bandwidth where it is not needed, and then gives anything.
   Value load_if(Value needed, const Level& level, const Point& cell, int lanes) const;
 
  private:
-  Value index_of(int array, int component, const Point& cell) const;
+  SymbolId buffer_of(int array, Symbol::Kind kind) const;
+  Value index_of(int array, int component, Point cell) const;
 
   const FusedTask& task_;
   const Sweep& sweep_;

@@ -20,7 +20,7 @@ class LoopMarch {
   void write() {
     const Interval& planes = own_[axes_.z];
     const Reach reach = front_reach(frame_.chain(), axes_);
-    writer_.loop({.role = "round"}, frame_.index(0),
+    writer_.loop({.role = "rounds_done"}, frame_.index(0),
                  planes.stop - planes.first + (reach.low + reach.high),
                  frame_.index(tile_[axes_.z]), [&](Value round) {
                    round_ = round;
@@ -77,14 +77,12 @@ class LoopMarch {
       const Interval middle =
           middle_of(cells, minds_edges ? frame_.interior(axes_.x)
                                        : Interval{frame_.index(0), frame_.extent(axes_.x)});
-      writer_.loop(
-          {.role = "side"}, frame_.index(0), frame_.index(2), frame_.index(1), [&](Value side) {
-            const Value left = equal(side, 0);
-            vectors(
-                {select(left, cells.first, middle.stop), select(left, middle.first, cells.stop)},
-                true, false);
-            if (!is_rim) writer_.when(left, [&] { vectors(middle, true, true); });
-          });
+      write_middle_and_ends(
+          frame_, cells, middle,
+          [&](const Interval& part) {
+            if (!is_rim) vectors(part, true, true);
+          },
+          [&](const Interval& part) { vectors(part, true, false); });
     };
     writer_.when(is_inner, inner_rows, [&] { vectors(cells, false, !has_ends); });
   }
@@ -92,9 +90,7 @@ class LoopMarch {
   Interval middle_of(const Interval& cells, const Interval& interior) const {
     const Value first =
         lesser(greater((interior.first + (lanes_ - 1)) & -lanes_, cells.first), cells.stop);
-    const Value stop = greater(lesser(interior.stop & -lanes_, cells.stop), first);
-    return {writer_.evaluate(writer_.named({.role = "inner_first"}, first)),
-            writer_.evaluate(writer_.named({.role = "inner_stop"}, stop))};
+    return {first, greater(lesser(interior.stop & -lanes_, cells.stop), first)};
   }
 
   void write_tile(const Stage& stage, const Point& origin, const PerAxis<bool>& inner) {

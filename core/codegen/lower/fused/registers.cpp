@@ -2,13 +2,13 @@
 
 namespace kernport::codegen {
 
-// A parcel that is read a round later has two halves, so that one barrier a round is enough.
 std::vector<SymbolId> declare_parcels(const SweepFrame& frame) {
   std::vector<SymbolId> arrays;
   for (const Parcel& parcel : frame.sweep().holdings.parcels)
     arrays.push_back(frame.writer().shared_array(
         {.role = "parcel"}, held_type(frame.program(), frame.chain().levels[parcel.level]),
-        frame.sweep().items() * (parcel.age > 0 ? 2 : 1), static_cast<int>(parcel.xs.size())));
+        frame.sweep().items() * (parcel.timing == Parcel::alternating ? 2 : 1),
+        static_cast<int>(parcel.xs.size())));
   return arrays;
 }
 
@@ -29,13 +29,22 @@ Registers::Registers(const SweepFrame& frame, std::span<const SymbolId> parcels)
 
 void Registers::begin_pass(Value rounds_done) {
   rounds_done_ = rounds_done.to(Type::i32);
+  round_ = 0;
+  known_.clear();
   for (const auto& [key, variable] : carried_)
     known_[key] = writer_.evaluate(writer_.current(variable));
 }
 
+void Registers::begin_round() {
+  for (std::size_t at = 0; at < parcels_.size(); ++at)
+    if (holdings_.parcels[at].timing == Parcel::early) send(at);
+}
+
 void Registers::end_round() {
-  for (std::size_t parcel = 0; parcel < parcels_.size(); ++parcel)
-    if (holdings_.parcels[parcel].age > 0) send(parcel);
+  for (std::size_t at = 0; at < parcels_.size(); ++at)
+    if (const Parcel::Timing timing = holdings_.parcels[at].timing;
+        timing == Parcel::alternating || timing == Parcel::late)
+      send(at);
   if (!parcels_.empty()) writer_.barrier();
   ++round_;
 }
@@ -46,6 +55,10 @@ void Registers::end_pass() {
 }
 
 void Registers::fetch_for(int stage) {
+  if (stage == holdings_.midway) {
+    writer_.barrier();
+    has_unseen_parcels_ = false;
+  }
   for (const Delivery& delivery : holdings_.deliveries)
     if (delivery.stage == stage) receive(delivery);
 
@@ -71,9 +84,9 @@ void Registers::send_from(int stage) {
 
 void Registers::send(std::size_t which) {
   const Parcel& parcel = holdings_.parcels[which];
+  const int age = parcel.timing == Parcel::early ? parcel.age : std::max(parcel.age - 1, 0);
   std::vector<Value> cells;
-  for (const int x : parcel.xs)
-    cells.push_back(get({parcel.level, parcel.y, x}, std::max(parcel.age - 1, 0)));
+  for (const int x : parcel.xs) cells.push_back(get({parcel.level, parcel.y, x}, age));
   writer_.store_shared(parcels_[which], slot(parcel, round_ + 1, item_),
                        writer_.values().pack(cells));
 }
@@ -97,7 +110,7 @@ void Registers::receive(const Delivery& delivery) {
 }
 
 Value Registers::slot(const Parcel& parcel, int round, Value item) const {
-  if (parcel.age == 0) return item;
+  if (parcel.timing != Parcel::alternating) return item;
   const bool passes_are_even = frame_.schedule().tile[frame_.axes().z] % 2 == 0;
   const Value half = (passes_are_even ? item.like(round) : rounds_done_ + round) & 1;
   return item + half * frame_.sweep().items();

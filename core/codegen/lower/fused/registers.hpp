@@ -17,6 +17,7 @@ class Registers {
   Registers(const SweepFrame& frame, std::span<const SymbolId> parcels);
 
   void begin_pass(Value rounds_done);
+  void begin_round();
   void end_round();
   void end_pass();
 

@@ -62,7 +62,7 @@ struct Stages::Reader {
 
 Stages::Stages(const SweepFrame& frame, bool framing)
     : frame_(frame), frames_(frame.chain().levels.size()) {
-  if (framing) frames_ = find_frames();
+  if (framing) find_frames();
 }
 
 std::vector<std::vector<Value>> Stages::compute(const Stage& stage, std::span<const Spot> spots) {
@@ -101,7 +101,7 @@ Value Stages::framed(int level, const Spot& spot, Value held) const {
   const std::optional<Value>& constant = frames_[level];
   if (!constant) return held;
   Value inside = frame_.writer().values().truth(true);
-  for (int axis = 0; axis <= frame_.last_axis(); ++axis) {
+  for (int axis = frame_.last_axis(); axis >= 0; --axis) {
     if (spot.inner[axis] || frame_.loop().wraps[axis]) continue;
     Value place = spot.first[axis];
     // The cells of a whole access leave the grid together.
@@ -116,20 +116,22 @@ Value Stages::framed(int level, const Spot& spot, Value held) const {
 Value Stages::covers(int kernel, const Spot& spot) const {
   const TimeLoop& loop = frame_.loop();
   Value covered = frame_.writer().values().truth(true);
-  for (int axis = 0; axis <= frame_.last_axis(); ++axis) {
+  for (int axis = frame_.last_axis(); axis >= 0; --axis) {
     if (loop.covers(kernel, axis) || (spot.inner[axis] && loop.covers_bulk(kernel))) continue;
     const Value place = coordinate(spot, axis);
     const Interval box = frame_.box(kernel, axis);
     const Value first = box.first.to(place.type());
-    covered = covered && place >= first && place < box.stop.to(place.type()) &&
-              equal((place - first) % loop.boxes[kernel][axis].step, 0);
+    const Range& range = loop.boxes[kernel][axis];
+    if (may_be_at(spot, axis, false, 0, range.first - 1)) covered = covered && place >= first;
+    if (may_be_at(spot, axis, true, 0, loop.shape[axis] - range.stop - 1))
+      covered = covered && place < box.stop.to(place.type());
+    covered = covered && equal((place - first) % range.step, 0);
   }
   return covered;
 }
 
-std::vector<std::optional<Value>> Stages::find_frames() {
-  std::vector<std::optional<Value>> frames(frames_.size());
-  std::vector<bool> ruled_out(frames.size());
+void Stages::find_frames() {
+  std::set<int> ruled_out;
   for (const Stage& stage : frame_.chain().stages) {
     for (const Access& access : stage.accesses) {
       const Source& source =
@@ -142,18 +144,17 @@ std::vector<std::optional<Value>> Stages::find_frames() {
           continue;
         // A narrow type may not be able to hold the constant.
         if (rule.kind != Rule::constant || frame_.loop().wraps[axis] || size_of(type) < 4) {
-          ruled_out[level] = true;
+          ruled_out.insert(level);
           continue;
         }
         const Value constant = rule_values(stage)[rule.value];
-        if (frames[level].value_or(constant).expr() != constant.expr()) ruled_out[level] = true;
-        frames[level] = constant;
+        if (frames_[level].value_or(constant).expr() != constant.expr()) ruled_out.insert(level);
+        frames_[level] = constant;
       }
     }
   }
-  for (std::size_t level = 0; level < frames.size(); ++level)
-    if (ruled_out[level]) frames[level].reset();
-  return frames;
+  for (const int level : ruled_out) frames_[level].reset();
+  frames_all_rules_ = ruled_out.empty();
 }
 
 std::vector<Value> Stages::results_at(const Stage& stage, const Spot& spot) {
@@ -170,7 +171,9 @@ std::vector<Value> Stages::results_at(const Stage& stage, const Spot& spot) {
   std::vector<Value> results;
   for (const int result : stage.results) {
     const Level& level = frame_.chain().levels[result];
-    Value value = hold(values[level.value], held_type(frame_.program(), level));
+    // Inside a choice it would become a branch, and keep cells from overlapping their work.
+    Value value =
+        frame_.writer().evaluate(hold(values[level.value], held_type(frame_.program(), level)));
     if (level.previous != no_level)
       value = select(covers(index, spot), value, spot.read({level.previous}));
     results.push_back(value.spread(spot.lanes));
@@ -198,12 +201,13 @@ Value Stages::coordinate(const Spot& spot, int axis) const {
 }
 
 // Whether the spot can lie between `least` and `most` cells from this edge.
-bool Stages::may_be_at(const Spot& spot, int axis, bool high, int least, int most) const {
+bool Stages::may_be_at(const Spot& spot, int axis, bool high, std::int64_t least,
+                       std::int64_t most) const {
   const int lanes = frame_.sweep().access_lanes;
   const std::int64_t extent = frame_.loop().shape[axis];
   if (axis != frame_.axes().x || !spot.phase || (frame_.loop().wraps[axis] && extent % lanes != 0))
-    return true;
-  for (int distance = least; distance <= most && distance < extent; ++distance)
+    return least <= most;
+  for (std::int64_t distance = least; distance <= most && distance < extent; ++distance)
     if ((high ? extent - 1 - distance : distance) % lanes == *spot.phase) return true;
   return false;
 }

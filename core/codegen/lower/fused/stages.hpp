@@ -26,17 +26,20 @@ class Stages {
   std::vector<std::vector<Value>> compute(const Stage& stage, std::span<const Spot> spots);
   // A loaded level's value must pass through this.
   Value framed(int level, const Spot& spot, Value held) const;
+  // Whether no reader has a rule left to apply.
+  bool frames_all_rules() const { return frames_all_rules_; }
   // Whether the kernel covers each cell.
   Value covers(int kernel, const Spot& spot) const;
 
  private:
   struct Reader;
 
-  std::vector<std::optional<Value>> find_frames();
+  void find_frames();
   std::vector<Value> results_at(const Stage& stage, const Spot& spot);
   Value may_cover(int kernel, const Spot& spot) const;
   Value coordinate(const Spot& spot, int axis) const;
-  bool may_be_at(const Spot& spot, int axis, bool high, int least, int most) const;
+  bool may_be_at(const Spot& spot, int axis, bool high, std::int64_t least,
+                 std::int64_t most) const;
   const Evaluation& rule_values(const Stage& stage);
   const std::vector<Landing>& landings(Rule::Kind rule, int axis, int offset);
 
@@ -44,6 +47,7 @@ class Stages {
   std::map<std::pair<int, int>, Evaluation> rule_values_;  // by kernel and step
   std::map<std::tuple<Rule::Kind, int, int>, std::vector<Landing>> landings_;
   std::vector<std::optional<Value>> frames_;  // by level
+  bool frames_all_rules_ = false;
 };
 
 }  // namespace kernport::codegen
