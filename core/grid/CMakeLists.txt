@@ -3,6 +3,7 @@ kernport_add_part(kernport_grid
   array.cpp
   exchange.cpp
   executor.cpp
+  explain.cpp
   fields.cpp
   fused/decision.cpp
   fused/fused_steps.cpp
@@ -14,6 +15,15 @@ kernport_add_part(kernport_grid
   step_graph.cpp
   simulation.cpp
   simulation_api.cpp
+  site.cpp
   target.cpp
-  transfer.cpp)
+  transfer.cpp
+  tune/moves.cpp
+  tune/race.cpp
+  tune/search.cpp
+  tune/spaces.cpp
+  tune/tuner.cpp
+  tune/winners.cpp
+  tune/workbench.cpp)
+target_link_libraries(kernport_grid PRIVATE Threads::Threads)
 add_subdirectory(files)

@@ -117,10 +117,14 @@ codegen::Layout own_layout(const Grid& grid, const Field& field) {
   return layout;
 }
 
+std::uint64_t own_bytes(const Grid& grid, const Field& field) {
+  return static_cast<std::uint64_t>(own_layout(grid, field).buffer_elements) * size_of(field.type);
+}
+
 Result<Array> allocate_array(const Device& device, const Queue& queue, const Grid& grid,
                              const Field& field) {
   Array array = unallocated(field, own_layout(grid, field));
-  const auto bytes = static_cast<std::uint64_t>(array.layout.buffer_elements) * array.cell_size;
+  const std::uint64_t bytes = own_bytes(grid, field);
   Result<Buffer> buffer = device.allocate(bytes);
   if (!buffer) {
     buffer.error().message.insert(0, fmt::format("field '{}': ", field.name));

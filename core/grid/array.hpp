@@ -47,6 +47,7 @@ inline int component_count(const Field& field) { return std::max(field.component
 
 // Each component by itself, in rows that begin on cache lines.
 codegen::Layout own_layout(const Grid& grid, const Field& field);
+std::uint64_t own_bytes(const Grid& grid, const Field& field);
 // An array in that layout, all zero once the queue has got there.
 [[nodiscard]] Result<Array> allocate_array(const Device& device, const Queue& queue,
                                            const Grid& grid, const Field& field);

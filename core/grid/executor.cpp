@@ -8,6 +8,7 @@
 #include "codegen/lower/reduction.hpp"
 #include "codegen/print/print.hpp"
 #include "grid/overlap.hpp"
+#include "grid/tune/winners.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 
@@ -57,12 +58,24 @@ Result<std::uint32_t> count_groups(const codegen::Kernel& kernel, const Shape& b
 
 }  // namespace
 
-Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes) {
-  if (buffer) return {};
-  KERNPORT_LET(fresh, site.device.allocate(bytes));
-  KERNPORT_TRY(site.queue.fill(fresh, 0, bytes, std::uint32_t{0}));
-  buffer = std::move(fresh);
-  return {};
+int count_calls(const codegen::Block& block, int kernel) {
+  return static_cast<int>(std::ranges::count_if(block, [&](const auto& item) {
+    const auto* call = std::get_if<codegen::Call>(&item);
+    return call != nullptr && call->kernel == kernel;
+  }));
+}
+
+Result<codegen::Geometry> geometry_of(const codegen::Program& program, int kernel,
+                                      const codegen::Footprint& footprint, const Grid& grid,
+                                      std::span<const Array* const> arrays) {
+  KERNPORT_LET(box, covered_box(program, program.kernels[kernel], grid.shape));
+  codegen::Geometry geometry{grid.shape, box, std::vector<codegen::Layout>(arrays.size())};
+  for (const FieldUse& use : footprint.fields) {
+    const Array& array = *arrays[use.field];
+    geometry.layouts[use.field] =
+        array.buffer ? array.layout : own_layout(grid, program.fields[use.field]);
+  }
+  return geometry;
 }
 
 Executor::Executor(const codegen::Program& program, const Site& site)
@@ -86,6 +99,7 @@ Result<> Executor::compile() {
     const kernport_kernel_info info = kernel.info();
     log(LogLevel::debug, "{} has {} registers and {} private bytes", printed.entries[at],
         info.registers, info.private_bytes);
+    spills_ |= grid::spills(info, site_.target.machine);
     pending_entries_[at]->kernel = std::move(kernel);
   }
   pending_functions_.clear();
@@ -104,6 +118,11 @@ Result<> Executor::enqueue(int kernel, Arrays arrays, const Scalars& scalars) {
 
 void Executor::forget_arrays() {
   for (KernelState& state : kernels_) state.bindings.clear();
+}
+
+void Executor::forget_schedules() {
+  forget_arrays();
+  for (KernelState& state : kernels_) state.requests.clear();
 }
 
 Result<kernport_scalar> Executor::total(int which) const {
@@ -135,28 +154,22 @@ Result<Executor::Binding*> Executor::find_binding(int kernel, Arrays arrays) {
 Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays) {
   KernelState& state = kernels_[kernel];
   const Target& target = site_.target;
-  codegen::Geometry geometry{site_.grid.shape};
+  KERNPORT_LET(geometry, geometry_of(program_, kernel, state.footprint, site_.grid, arrays));
   const codegen::Task task{program_, program_.kernels[kernel], state.footprint, geometry,
                            target.dialect};
 
-  KERNPORT_LET(box, covered_box(program_, task.kernel, geometry.shape));
   KERNPORT_LET(aliased, find_aliases(task, site_.grid, arrays));
-  geometry.box = box;
   geometry.aliased = aliased;
-  geometry.layouts.resize(arrays.size());
   std::vector<Buffer> buffers(arrays.size());
-  for (const FieldUse& use : state.footprint.fields) {
-    geometry.layouts[use.field] = arrays[use.field]->layout;
-    buffers[use.field] = arrays[use.field]->buffer;
-  }
+  for (const FieldUse& use : state.footprint.fields) buffers[use.field] = arrays[use.field]->buffer;
 
   std::vector<Launch> launches;
   const bool reduces = !task.kernel.reductions.empty();
-  if (!reduces && (is_empty(box) || task.kernel.stores.empty())) return launches;
+  if (!reduces && (is_empty(geometry.box) || task.kernel.stores.empty())) return launches;
 
   KERNPORT_LET(code, find_code(kernel, task));
   const auto& [plan, entries] = *code;
-  const Shape blocks = count_blocks(plan, box, program_.rank, target.dialect.model());
+  const Shape blocks = count_blocks(plan, geometry.box, program_.rank, target.dialect.model());
   KERNPORT_LET(groups, count_groups(task.kernel, blocks, site_.device));
   KERNPORT_TRY(allocate_scratch(kernel));
   const Setting setting{
@@ -167,6 +180,14 @@ Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays) {
   return launches;
 }
 
+codegen::Schedule Executor::find_schedule(int kernel, const codegen::Task& task) {
+  const Target& target = site_.target;
+  const auto [request, is_new] = kernels_[kernel].requests.try_emplace(
+      choose_schedule(task, target.machine, target.request.plain));
+  if (is_new) request->second = request_of_kernel(task, site_).parts;
+  return choose_schedule(task, target.machine, request->second);
+}
+
 Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Task& task) {
   const Target& target = site_.target;
   if (site_.prebuilt && !prebuilt_) {
@@ -174,8 +195,7 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
     prebuilt_.emplace(std::move(opened));
   }
   KERNPORT_LET(plan, prebuilt_ ? prebuilt_->plan_for(kernel, task, target.machine)
-                               : make_plan(task, choose_schedule(task, target.machine,
-                                                                 target.request.plain)));
+                               : make_plan(task, find_schedule(kernel, task)));
   auto& known = kernels_[kernel].code;
   if (const auto found = known.find(plan); found != known.end()) return &*found;
 

@@ -6,23 +6,10 @@
 #include <map>
 
 #include "grid/ahead_of_time.hpp"
-#include "grid/array.hpp"
 #include "grid/launch.hpp"
-#include "grid/target.hpp"
+#include "grid/site.hpp"
 
 namespace kernport::grid {
-
-// Where the work goes. It outlives its executors.
-struct Site {
-  Device device;
-  Queue queue;
-  Target target;
-  Grid grid;
-  Module prebuilt;  // if there is one, all code comes from it
-};
-
-// Allocates the buffer if it is empty.
-[[nodiscard]] Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes);
 
 // For the cache's listing, traces and a compiler's messages.
 template <class Kernels, class NameOf = std::identity>
@@ -33,6 +20,14 @@ std::string name_of_module(const Kernels& kernels, NameOf name_of = {}) {
     name.append(at == 0 ? "" : "+").append(std::invoke(name_of, kernels[at]));
   return name;
 }
+
+int count_calls(const codegen::Block& block, int kernel);
+
+// `arrays` is by field. Those that have no memory yet count as our own.
+[[nodiscard]] Result<codegen::Geometry> geometry_of(const codegen::Program& program, int kernel,
+                                                    const codegen::Footprint& footprint,
+                                                    const Grid& grid,
+                                                    std::span<const Array* const> arrays);
 
 class Executor {
  public:
@@ -50,6 +45,10 @@ class Executor {
   [[nodiscard]] Result<> enqueue(int kernel, Arrays arrays, const Scalars& scalars);
   // Arrays are known by their addresses, so this must follow any change to one.
   void forget_arrays();
+  // Must follow tuning.
+  void forget_schedules();
+  // Whether any kernel that it has compiled does.
+  bool spills() const { return spills_; }
 
   // Empty until a kernel that depends on the iteration is prepared.
   const Buffer& clock() const { return clock_; }
@@ -69,10 +68,12 @@ class Executor {
     codegen::Footprint footprint;
     std::map<codegen::Plan, std::list<Entry>> code;
     std::list<Binding> bindings;
+    std::map<codegen::Schedule, codegen::ScheduleParts> requests;  // by the untuned schedule
   };
 
   [[nodiscard]] Result<Binding*> find_binding(int kernel, Arrays arrays);
   [[nodiscard]] Result<std::vector<Launch>> bind(int kernel, Arrays arrays);
+  codegen::Schedule find_schedule(int kernel, const codegen::Task& task);
   [[nodiscard]] Result<const Code*> find_code(int kernel, const codegen::Task& task);
   [[nodiscard]] Result<> allocate_scratch(int kernel);
 
@@ -85,6 +86,7 @@ class Executor {
   Buffer totals_;
   Buffer clock_;
   std::vector<bool> reduced_;  // by total
+  bool spills_ = false;
 };
 
 }  // namespace kernport::grid

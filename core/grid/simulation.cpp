@@ -1,7 +1,9 @@
 #include "grid/simulation.hpp"
 
 #include <algorithm>
-#include <chrono>
+
+#include "grid/explain.hpp"
+#include "grid/stopwatch.hpp"
 
 using namespace kernport;
 
@@ -26,15 +28,15 @@ Result<> kernport_simulation::bind(int field, const kernport_array& view) {
                   program_->ir.fields[field].name);
   fields_.bind(field, std::move(array));
   executor_.forget_arrays();
-  fused_steps_.forget();
+  fused_steps_.forget_arrays();
   step_graph_.forget();
   return {};
 }
 
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
   KERNPORT_TRY(prepare(steps, with_finish));
-  KERNPORT_TRY(fused_steps_.prepare(steps));
   return conclude([&]() -> Result<> {
+    KERNPORT_TRY(fused_steps_.prepare(steps));
     if (!std::exchange(initialised_, true)) KERNPORT_TRY(enqueue(program_->ir.init));
     KERNPORT_TRY(progress_ ? step_and_report(steps) : enqueue_steps(steps));
     KERNPORT_TRY(catch_up());
@@ -44,6 +46,18 @@ Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
 
 Result<> kernport_simulation::call(int kernel) {
   return conclude(enqueue({codegen::Call{kernel}}));
+}
+
+Result<> kernport_simulation::tune(double budget_seconds) {
+  executor_.forget_schedules();
+  step_graph_.forget();
+  fused_steps_.forget_decision();
+  return conclude(grid::tune(program_->ir, site_, fields_, scalars_, budget_seconds, progress_));
+}
+
+Result<std::string> kernport_simulation::explain(std::uint64_t steps) {
+  KERNPORT_LET(decision, fused_steps_.foresee(steps));
+  return grid::explain(program_->ir, site_, fields_, decision, steps);
 }
 
 // Walks through the run without launching anything. Whatever would be refused is refused before a
@@ -121,23 +135,22 @@ Result<> kernport_simulation::catch_up() {
 
 // Steps go in batches, which grow until waiting for one no longer shows in the rate.
 Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds interval(100);
+  constexpr double interval = 0.1;
   std::uint64_t done = 0;
   std::uint64_t batch = 1;
   KERNPORT_TRY(site_.queue.finish());
   while (progress_(done, steps)) {
     if (done == steps) return {};
-    const Clock::time_point reported = Clock::now();
+    const grid::Stopwatch since_report;
     do {
-      const Clock::time_point begun = Clock::now();
+      const grid::Stopwatch watch;
       batch = std::min(batch, steps - done);
       KERNPORT_TRY(enqueue_steps(batch));
       done += batch;
       if (done == steps) KERNPORT_TRY(catch_up());
       KERNPORT_TRY(site_.queue.finish());
-      if (Clock::now() - begun < interval / 4) batch *= 2;
-    } while (done < steps && Clock::now() - reported < interval);
+      if (watch.seconds() < interval / 4) batch *= 2;
+    } while (done < steps && since_report.seconds() < interval);
   }
   KERNPORT_TRY(catch_up());
   return fail(Status::cancelled, "the run was stopped after {} of {} steps", done, steps);

@@ -1,19 +1,17 @@
 // The object behind a kernport_simulation: a program's state, and its time loop.
 #pragma once
 
-#include <functional>
-
 #include "grid/fields.hpp"
 #include "grid/fused/fused_steps.hpp"
 #include "grid/program.hpp"
 #include "grid/step_graph.hpp"
+#include "grid/tune/tuner.hpp"
 
 struct kernport_simulation : kernport::Counted<kernport_simulation> {
  public:
   template <class T = void>
   using Result = kernport::Result<T>;
-  // Gives false to stop the run.
-  using Progress = std::function<bool(std::uint64_t done, std::uint64_t total)>;
+  using Progress = kernport::grid::Progress;
 
   kernport_simulation(kernport::Ref<kernport_program> program, kernport::grid::Site site);
 
@@ -33,6 +31,9 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   void on_progress(Progress progress) { progress_ = std::move(progress); }
   [[nodiscard]] Result<> run(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> call(int kernel);
+
+  [[nodiscard]] Result<> tune(double budget_seconds);
+  [[nodiscard]] Result<std::string> explain(std::uint64_t steps);
 
  private:
   using Block = kernport::codegen::Block;

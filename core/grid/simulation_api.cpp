@@ -246,6 +246,23 @@ kernport_status kernport_simulation_call(kernport_simulation* simulation, const 
   });
 }
 
+kernport_status kernport_simulation_tune(kernport_simulation* simulation, double seconds) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(simulation);
+    return simulation->tune(seconds);
+  });
+}
+
+kernport_status kernport_simulation_explain(kernport_simulation* simulation, uint64_t steps,
+                                            char** out_text) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(simulation, out_text);
+    KERNPORT_LET(text, simulation->explain(steps));
+    *out_text = copy_for_caller(text);
+    return {};
+  });
+}
+
 kernport_status kernport_simulation_on_progress(kernport_simulation* simulation,
                                                 kernport_progress_function* function,
                                                 void* context) {

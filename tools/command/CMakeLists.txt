@@ -1,5 +1,5 @@
 add_executable(kernport_command
-  main.cpp run.cpp devices.cpp emit.cpp compile.cpp cache.cpp conform.cpp bench.cpp
+  main.cpp run.cpp explain.cpp devices.cpp emit.cpp compile.cpp cache.cpp conform.cpp bench.cpp
   binary_file.cpp console.cpp program_file.cpp progress.cpp series.cpp values.cpp)
 set_target_properties(kernport_command PROPERTIES OUTPUT_NAME kernport)
 target_link_libraries(kernport_command PRIVATE

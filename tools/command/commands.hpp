@@ -22,7 +22,15 @@ struct RunFlags {
   std::vector<std::string> outputs;
   std::optional<std::string> out_every;
   ScheduleFlags schedule;
+  std::optional<std::string> tune;
   std::optional<std::string> binary;
+};
+
+struct ExplainFlags {
+  std::string file;
+  std::optional<std::string> shape;
+  std::optional<std::string> steps;
+  ScheduleFlags schedule;
 };
 
 struct DevicesFlags {
@@ -66,6 +74,7 @@ struct BenchFlags {
 };
 
 [[nodiscard]] Result<> run(const RunFlags& flags);
+[[nodiscard]] Result<> explain(const ExplainFlags& flags);
 [[nodiscard]] Result<> devices(const DevicesFlags& flags);
 [[nodiscard]] Result<> emit(const EmitFlags& flags);
 [[nodiscard]] Result<> compile(const CompileFlags& flags);

@@ -46,8 +46,19 @@ void declare(CLI::App& command, RunFlags& flags) {
   command.add_option("--out-every", flags.out_every, "Also save numbered outputs, every N steps")
       ->option_text("N");
   add_schedule(command, flags.schedule);
+  command.add_flag("--tune{auto}", flags.tune,
+                   "Find and remember the best schedule; --tune=S: in S seconds");
   command.add_option("--binary", flags.binary, "Run what `compile` wrote, and compile nothing")
       ->option_text("FILE");
+}
+
+void declare(CLI::App& command, ExplainFlags& flags) {
+  add_file(command, flags.file);
+  command.add_option("--shape", flags.shape, "Such as 64x64 (default: a large grid)")
+      ->option_text("SHAPE");
+  command.add_option("--steps", flags.steps, "How often `step` runs (default: a million times)")
+      ->option_text("N");
+  add_schedule(command, flags.schedule);
 }
 
 void declare(CLI::App& command, DevicesFlags& flags) {
@@ -126,10 +137,12 @@ Result<> dispatch(std::vector<std::string> arguments) {
 
   Result<> result;
   add_command(app, "run", "Run a program", run, result);
+  add_command(app, "explain", "Say which schedules a run would take, and why", explain, result);
   add_command(app, "devices", "List the plugins and their devices", devices, result);
   add_command(app, "emit", "Print the generated source, with no need of a device", emit, result);
   add_command(app, "compile", "Compile a program ahead of time", compile, result);
-  add_command(app, "cache", "List or clear the cache of compiled kernels", cache, result);
+  add_command(app, "cache", "List or clear the cache of kernels and tuned schedules", cache,
+              result);
   add_command(app, "conform", "Check that a plugin keeps its promises", conform, result);
   add_command(app, "bench", "Measure the device", bench, result);
   std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them

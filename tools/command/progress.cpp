@@ -15,6 +15,8 @@ namespace {
 
 constexpr const char* erase_to_line_end = "\x1b[K";
 
+}  // namespace
+
 std::string duration_text(double seconds) {
   if (seconds < 0.9995) return fmt::format("{:.3g} ms", seconds * 1e3);
   if (seconds < 120) return fmt::format("{:.3g} s", seconds);
@@ -22,7 +24,24 @@ std::string duration_text(double seconds) {
   return fmt::format("{:.1f} h", seconds / 3600);
 }
 
-}  // namespace
+void Bar::draw(std::uint64_t done, std::uint64_t total, std::string_view caption) {
+  const int width = platform::terminal_width();
+  if (width == 0 || total == 0) return;
+  const double share = static_cast<double>(done) / static_cast<double>(total);
+  const int length = std::clamp(width - 56, 10, 40);
+  const std::string line =
+      fmt::format("{:3}% [{:<{}}] {}", static_cast<int>(100 * share),
+                  std::string(static_cast<std::size_t>(share * length), '#'), length, caption);
+  // A line that wrapped could not be drawn over.
+  tell(fmt::format("\r{}{}", line.substr(0, width - 1), erase_to_line_end));
+  is_shown_ = true;
+}
+
+void Bar::erase() {
+  if (!std::exchange(is_shown_, false)) return;
+  tell("\r");
+  tell(erase_to_line_end);
+}
 
 void ProgressMeter::update(std::uint64_t done) {
   const Clock::time_point previous = std::exchange(updated_, Clock::now());
@@ -31,12 +50,12 @@ void ProgressMeter::update(std::uint64_t done) {
   else
     seconds_ += std::chrono::duration<double>(updated_ - previous).count();
   done_ = before_part_ + done;
-  if (const int width = platform::terminal_width(); width != 0 && total_ != 0) draw_bar(width);
-}
-
-void ProgressMeter::erase_bar() {
-  if (bar_shown_) tell(fmt::format("\r{}", erase_to_line_end));
-  bar_shown_ = false;
+  std::string caption = fmt::format("{}/{}", done_, total_);
+  if (done_ != 0) {
+    const double to_go = static_cast<double>(total_ - done_) / static_cast<double>(done_);
+    caption += fmt::format("  {}  {} left", rate(), duration_text(seconds_ * to_go));
+  }
+  bar_.draw(done_, total_, caption);
 }
 
 std::string ProgressMeter::summary(std::uint64_t fused) const {
@@ -51,19 +70,6 @@ std::string ProgressMeter::rate() const {
   std::size_t prefix = 0;
   for (; scaled >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) scaled /= 1000;
   return fmt::format("{:.3g} {}cell/s", scaled, prefixes[prefix]);
-}
-
-void ProgressMeter::draw_bar(int width) {
-  const double share = static_cast<double>(done_) / static_cast<double>(total_);
-  const int length = std::clamp(width - 56, 10, 40);
-  std::string line = fmt::format("{:3}% [{:<{}}] {}/{}", static_cast<int>(100 * share),
-                                 std::string(static_cast<std::size_t>(share * length), '#'), length,
-                                 done_, total_);
-  if (done_ != 0)
-    line += fmt::format("  {}  {} left", rate(), duration_text(seconds_ / share - seconds_));
-  // A line that wrapped could not be drawn over.
-  tell(fmt::format("\r{}{}", line.substr(0, width - 1), erase_to_line_end));
-  bar_shown_ = true;
 }
 
 }  // namespace kernport::command

@@ -59,10 +59,20 @@ Result<> apply_setting(const Simulation& simulation, const std::string& text) {
   return simulation.set(setting.name, value);
 }
 
-Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Series& series) {
-  const Device device = simulation.device();
-  tell_line(fmt::format("{}: {}", device.backend(), device.info().name));
+Result<> tune(const Simulation& simulation, double budget) {
+  const auto begun = std::chrono::steady_clock::now();
+  Bar bar;
+  KERNPORT_TRY(simulation.tune(budget, [&](std::uint64_t done, std::uint64_t total) {
+    bar.draw(done, total, "tuning");
+    return true;
+  }));
+  bar.erase();
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - begun;
+  tell_line(fmt::format("tuned in {}", duration_text(taken.count())));
+  return {};
+}
 
+Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Series& series) {
   const Shape shape = simulation.shape();
   ProgressMeter meter(std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
                       steps);
@@ -91,6 +101,7 @@ Result<> print_reductions(const Simulation& simulation) {
 
 Result<> run(const RunFlags& flags) {
   KERNPORT_LET(steps, parse_steps(flags.steps));
+  KERNPORT_LET(budget, parse_budget(flags.tune.value_or("auto")));
   KERNPORT_LET(inputs, parse_inputs(flags));
   KERNPORT_LET(outputs, parse_outputs(flags));
   KERNPORT_LET(series, Series::parse(flags.out_every, outputs, steps));
@@ -105,6 +116,9 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_TRY(series.check(simulation));
   for (const auto& [field, path] : inputs) KERNPORT_TRY(load_file(simulation, field, path));
 
+  const Device device = simulation.device();
+  tell_line(fmt::format("{}: {}", device.backend(), device.info().name));
+  if (flags.tune) KERNPORT_TRY(tune(simulation, budget));
   KERNPORT_TRY(run_steps(simulation, steps, series));
 
   // Results that can be delivered are, even if others cannot be.

@@ -125,6 +125,14 @@ Result<std::uint64_t> parse_interval(const std::string& text, std::string_view f
   return refuse("{} takes a whole number of steps, 1 or more, not '{}'", flag, text);
 }
 
+Result<double> parse_budget(const std::string& text) {
+  std::string number = plain(text);
+  if (number == "auto") return 0;
+  if (number.ends_with('s')) number.pop_back();
+  if (const auto seconds = read_all<double>(number); seconds > 0) return *seconds;
+  return refuse("--tune takes its budget in seconds, such as --tune=20, not '{}'", text);
+}
+
 Result<std::string> parse_schedule(const ScheduleFlags& flags) {
   constexpr int most = 64;
   if (!flags.fuse || plain(*flags.fuse) == "auto") return flags.text;

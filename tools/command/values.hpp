@@ -19,6 +19,9 @@ namespace kernport::command {
 // The same, but at least 1. `flag` is for the message.
 [[nodiscard]] Result<std::uint64_t> parse_interval(const std::string& text, std::string_view flag);
 
+// In seconds, or 0 for "auto".
+[[nodiscard]] Result<double> parse_budget(const std::string& text);
+
 // The schedule's text, with what --fuse adds to it.
 [[nodiscard]] Result<std::string> parse_schedule(const ScheduleFlags& flags);
 

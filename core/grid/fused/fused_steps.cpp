@@ -1,162 +1,139 @@
 #include "grid/fused/fused_steps.hpp"
 
-#include <chrono>
-#include <limits>
+#include <algorithm>
+#include <cmath>
 
+#include "grid/stopwatch.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 
 namespace kernport::grid {
 namespace {
 
-constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
 constexpr double seconds_worth_timing = 2e-4;
 
-Result<double> seconds_of(const Queue& queue, const std::function<Result<>()>& enqueue) {
-  KERNPORT_TRY(queue.finish());
-  const auto begun = std::chrono::steady_clock::now();
-  KERNPORT_TRY(enqueue());
-  KERNPORT_TRY(queue.finish());
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count();
+auto members_of(const codegen::ArrayFacts& facts) {
+  const auto [is_small, contiguous, alike, aligned_lanes, padded] = facts;
+  return std::tuple(is_small, contiguous, alike, aligned_lanes, padded);
 }
 
 }  // namespace
 
-Result<> FusedSteps::prepare(std::uint64_t steps) {
-  const std::optional<int> named = site_.target.request.fusion.steps;
-  steps_asked_ += std::min(steps, never - 1 - steps_asked_);
-  if (named == 1) reason_ = "fusing is turned off";
-  if (named == 1 || is_on() || steps_asked_ < reconsider_at_ || (!named && steps < 2)) return {};
+Result<Decision> FusedSteps::foresee(std::uint64_t steps) { return or_plain(decision_for(steps)); }
 
-  Result<> started = start();
-  if (started) return {};
-  Error& error = started.error();
-  give_up(error.message);
-  if (!named) return {};
-  reconsider_at_ = 0;
-  return cannot_fuse(*named, std::move(error));
+Result<> FusedSteps::prepare(std::uint64_t steps) {
+  const RunLength run = length_of(steps);
+  const bool is_single = steps < 2 && !named_steps();
+  if (!is_single && !(knows_arrays_ && decision_.holds_for(run))) {
+    Result<Decision> decision = decision_for(steps);
+    if (decision && decision->sweeper)
+      if (Result<> allocated = decision->sweeper->allocate(fields_); !allocated)
+        decision = Failure(std::move(allocated.error()));
+    decision = or_plain(std::move(decision));
+    if (!decision) {
+      forget_decision();
+      return Failure(std::move(decision.error()));
+    }
+    adopt(std::move(*decision), steps);
+  }
+  steps_asked_ = run.with_earlier;
+  return {};
 }
 
-void FusedSteps::forget() {
-  sweeper_.reset();
+void FusedSteps::forget_decision() {
+  decision_ = {};
+  decided_for_.reset();
   trial_.reset();
-  reconsider_at_ = 0;
+  knows_arrays_ = false;
 }
 
 Result<std::uint64_t> FusedSteps::advance(std::uint64_t steps, Scalars& scalars,
                                           const PlainSteps& plain) {
-  if (!is_on() || !loop_) return 0;
+  if (!is_on() || !loop_ || steps == 0) return 0;
   const std::uint64_t first = scalars.iteration();
-  const std::uint64_t room =
-      steps - std::min<std::uint64_t>(steps, loop_->needs_plain_step() ? 1 : 0);
-  const auto left = [&] { return room - (scalars.iteration() - first); };
-  const std::uint64_t depth = sweeper_->sweep().fusion.steps;
-
-  while (trial_ && left() >= 2 * trial_->steps + depth + 1)
-    KERNPORT_TRY(hold_trial(*trial_, scalars, plain));
-  if (is_on() && !trial_) KERNPORT_TRY(enqueue_sweeps(left() / depth, scalars));
-  return scalars.iteration() - first;
+  const std::uint64_t room = steps - (loop_->needs_plain_step() ? 1 : 0);
+  const auto done = [&] { return scalars.iteration() - first; };
+  KERNPORT_TRY(hold_trial(room, scalars, plain));
+  if (is_on() && !trial_) KERNPORT_TRY(enqueue_sweeps((room - done()) / depth(), scalars));
+  return done();
 }
 
-Result<> FusedSteps::start() {
-  const codegen::FusionRequest& request = site_.target.request.fusion;
-  if (!loop_) {
-    KERNPORT_LET(loop, analyse_time_loop(program_, site_.grid.shape));
-    loop_.emplace(std::move(loop));
-  }
-  KERNPORT_LET(task, make_fused_task(*loop_, site_, fields_));
-  KERNPORT_LET(decision, decide(task, request, steps_asked_));
-  if (decision.candidates.empty()) {
-    give_up(decision.reason);
-    reconsider_at_ = decision.pays_from.value_or(never);
-    return {};
-  }
+RunLength FusedSteps::length_of(std::uint64_t steps) const {
+  constexpr std::uint64_t longest = RunLength::endless - 1;
+  return {std::min(steps, longest), steps_asked_ + std::min(steps, longest - steps_asked_)};
+}
 
-  KERNPORT_TRY(compile(task, decision.candidates));
-  KERNPORT_TRY(check_memory());
-  KERNPORT_TRY(sweeper_->allocate(fields_));
-  if (!request.steps)
-    trial_ = {1 + static_cast<std::uint64_t>(seconds_worth_timing / decision.plain.seconds)};
-  reason_ = decision.reason;
+Result<codegen::FusedTask> FusedSteps::make_task() {
+  if (loop_) return make_fused_task(*loop_, site_, fields_);
+  KERNPORT_LET(loop, analyse_time_loop(program_, site_.grid.shape));
+  return make_fused_task(loop_.emplace(std::move(loop)), site_, fields_);
+}
+
+Result<Decision> FusedSteps::decision_for(std::uint64_t steps) {
+  if (named_steps() == 1) return Decision{"fusing is turned off"};
+  if (steps < 2 && !named_steps()) return Decision{"the run has fewer than two steps"};
+  KERNPORT_LET(task, make_task());
+  if (decided_for_ && members_of(*decided_for_) == members_of(task.arrays) &&
+      decision_.holds_for(length_of(steps)))
+    return decision_;
+  return decide(task, site_, fields_, length_of(steps));
+}
+
+Result<Decision> FusedSteps::or_plain(Result<Decision> decision) const {
+  if (decision || decision.error().status == Status::device_lost) return decision;
+  if (const auto named = named_steps()) return cannot_fuse(*named, std::move(decision.error()));
+  return Decision{std::move(decision.error().message)};
+}
+
+void FusedSteps::adopt(Decision decision, std::uint64_t steps) {
+  const Decision before = std::exchange(decision_, std::move(decision));
+  knows_arrays_ = true;
+  decided_for_.reset();
+  if (named_steps() != 1)
+    if (const auto task = make_task()) decided_for_ = task->arrays;
+  if (before.sweeper == decision_.sweeper && before.reason == decision_.reason) return;
+
+  trial_.reset();
+  if (!is_on()) return log(LogLevel::info, "steps are not fused: {}", decision_.reason);
   log(LogLevel::info, "steps are fused with the schedule {}",
-      to_string(sweeper_->sweep().fusion, program_.rank));
-  return {};
-}
-
-// Registers are only estimated, so a schedule that spills or does not fit gives way to a leaner
-// one.
-Result<> FusedSteps::compile(const codegen::FusedTask& task,
-                             std::span<const codegen::Candidate> candidates) {
-  constexpr int most_tries = 3;
-  constexpr std::uint32_t harmless_spill = 64;
-  Error obstacle;
-  int too_many = std::numeric_limits<int>::max();
-  int tries = 0;
-  for (const auto& [fusion, estimate] : candidates) {
-    if (estimate.registers >= too_many) continue;
-    Result<std::unique_ptr<Sweeper>> compiled = Sweeper::compile(task, fusion, site_);
-    if (!compiled)
-      obstacle = std::move(compiled.error());
-    else if (!sweeper_ ||
-             (*compiled)->kernel_info().private_bytes < sweeper_->kernel_info().private_bytes)
-      sweeper_ = std::move(*compiled);
-    if (sweeper_ &&
-        (!task.machine.is_gpu || sweeper_->kernel_info().private_bytes <= harmless_spill))
-      break;
-    if (++tries == most_tries) break;
-    too_many = estimate.registers * 7 / 8;
-  }
-  return sweeper_ ? Result<>() : Failure(std::move(obstacle));
-}
-
-// A host may promise memory that it does not have, and end the process when that is touched.
-Result<> FusedSteps::check_memory() const {
-  std::uint64_t needed = 0;
-  for (const auto& [array, holder] :
-       destinations_of(sweeper_->task().loop, sweeper_->sweep().chain)) {
-    const Field& field = program_.fields[array];
-    if (!fields_.holders()[holder]->buffer)
-      needed += static_cast<std::uint64_t>(own_layout(site_.grid, field).buffer_elements) *
-                size_of(field.type);
-  }
-  if (needed == 0 || site_.target.machine.is_gpu) return {};
-  KERNPORT_TRY(site_.queue.finish());
-  const Result<std::uint64_t> available = site_.device.free_memory();
-  if (!available || needed <= *available) return {};
-  return fail(Status::out_of_memory, "their extra arrays need {} MiB, and {} MiB are free",
-              needed >> 20, *available >> 20);
+      to_string(decision_.sweeper->sweep().fusion, program_.rank));
+  if (!decision_.is_a_guess) return;
+  const codegen::FusedTask& task = decision_.sweeper->task();
+  const double step_seconds = estimate_plain(task.loop, task.machine, task.dialect).seconds;
+  trial_ = {
+      std::min(1 + static_cast<std::uint64_t>(seconds_worth_timing / step_seconds), steps / 2)};
 }
 
 Result<> FusedSteps::enqueue_sweeps(std::uint64_t sweeps, Scalars& scalars) {
   for (; sweeps > 0; --sweeps) {
-    KERNPORT_TRY(sweeper_->enqueue(fields_, scalars));
-    steps_fused_ += sweeper_->sweep().fusion.steps;
+    KERNPORT_TRY(decision_.sweeper->enqueue(fields_, scalars));
+    steps_fused_ += depth();
   }
   return {};
 }
 
-Result<> FusedSteps::hold_trial(Trial& trial, Scalars& scalars, const PlainSteps& plain) {
+// As far as there is room for it: the next run may have to go on with it.
+Result<> FusedSteps::hold_trial(std::uint64_t room, Scalars& scalars, const PlainSteps& plain) {
+  if (!trial_) return {};
+  Trial& trial = *trial_;
   if (trial.plain_seconds == 0) {
+    if (room <= trial.steps) return {};
     KERNPORT_TRY(plain(1));
     KERNPORT_LET(seconds, seconds_of(site_.queue, [&] { return plain(trial.steps); }));
     trial.plain_seconds = seconds / static_cast<double>(trial.steps);
+    room -= trial.steps + 1;
   }
-  const std::uint64_t depth = sweeper_->sweep().fusion.steps;
-  const std::uint64_t sweeps = (trial.steps + depth - 1) / depth;
-  KERNPORT_LET(seconds, seconds_of(site_.queue, [&] { return enqueue_sweeps(sweeps, scalars); }));
-  const double gain = trial.plain_seconds * static_cast<double>(sweeps * depth) / seconds;
-  if (gain >= 1)
+  const std::uint64_t sweeps = std::max<std::uint64_t>(trial.steps / depth(), 1);
+  for (const std::uint64_t steps = sweeps * depth(); room >= steps; room -= steps) {
+    KERNPORT_LET(seconds, seconds_of(site_.queue, [&] { return enqueue_sweeps(sweeps, scalars); }));
+    const double gain = trial.plain_seconds * static_cast<double>(steps) / seconds;
+    if (gain < 1 && --trial.chances > 0) continue;
+    if (gain < 1)
+      adopt({fmt::format("fused steps ran at {:.2f} times the speed", gain), decision_.expires}, 0);
     trial_.reset();
-  else if (--trial.chances == 0)
-    give_up(fmt::format("fused steps ran at {:.2f} times the speed", gain));
+    break;
+  }
   return {};
-}
-
-void FusedSteps::give_up(std::string reason) {
-  forget();
-  reconsider_at_ = never;
-  reason_ = std::move(reason);
-  log(LogLevel::info, "steps are not fused: {}", reason_);
 }
 
 }  // namespace kernport::grid

@@ -1,11 +1,10 @@
-// The fused part of a simulation's time loop: it decides, compiles, checks the gain against the
-// clock, and falls back to plain steps.
+// The fused part of a simulation's time loop: it keeps a decision for as long as that holds, checks
+// the gain against the clock, and falls back to plain steps.
 #pragma once
 
 #include <functional>
 
 #include "grid/fused/decision.hpp"
-#include "grid/fused/sweeper.hpp"
 
 namespace kernport::grid {
 
@@ -17,19 +16,21 @@ class FusedSteps {
   FusedSteps(const codegen::Program& program, const Site& site, Fields& fields)
       : program_(program), site_(site), fields_(fields) {}
 
-  // For a run of so many steps. It fails only if the request names steps that cannot be fused.
+  // What `prepare` would decide. Both fail only if the request names steps that cannot be fused.
+  [[nodiscard]] Result<Decision> foresee(std::uint64_t steps);
+  // For a run of so many steps.
   [[nodiscard]] Result<> prepare(std::uint64_t steps);
-  // Must follow a change to the fields' arrays or to the request.
-  void forget();
+  // Must follow a change to the fields' arrays. The decision stands if the new ones are alike.
+  void forget_arrays() { knows_arrays_ = false; }
+  // Must follow tuning.
+  void forget_decision();
 
-  bool is_on() const { return sweeper_ != nullptr; }
+  bool is_on() const { return decision_.sweeper != nullptr; }
   // Enqueues whole sweeps, and says how many steps that was. It leaves those that must be plain.
   [[nodiscard]] Result<std::uint64_t> advance(std::uint64_t steps, Scalars& scalars,
                                               const PlainSteps& plain);
 
   std::uint64_t steps_fused() const { return steps_fused_; }
-  // Why steps are fused or are not, as of the last run.
-  const std::string& reason() const { return reason_; }
 
  private:
   // Fused and plain steps give the same bits, so the run's own first steps are timed.
@@ -39,23 +40,26 @@ class FusedSteps {
     int chances = 3;
   };
 
-  [[nodiscard]] Result<> start();
-  [[nodiscard]] Result<> compile(const codegen::FusedTask& task,
-                                 std::span<const codegen::Candidate> candidates);
-  [[nodiscard]] Result<> check_memory() const;
+  std::optional<int> named_steps() const { return site_.target.request.fusion.steps; }
+  std::uint64_t depth() const { return decision_.sweeper->sweep().fusion.steps; }
+  RunLength length_of(std::uint64_t steps) const;
+
+  [[nodiscard]] Result<codegen::FusedTask> make_task();
+  [[nodiscard]] Result<Decision> decision_for(std::uint64_t steps);
+  [[nodiscard]] Result<Decision> or_plain(Result<Decision> decision) const;
+  void adopt(Decision decision, std::uint64_t steps);
   [[nodiscard]] Result<> enqueue_sweeps(std::uint64_t sweeps, Scalars& scalars);
-  [[nodiscard]] Result<> hold_trial(Trial& trial, Scalars& scalars, const PlainSteps& plain);
-  void give_up(std::string reason);
+  [[nodiscard]] Result<> hold_trial(std::uint64_t room, Scalars& scalars, const PlainSteps& plain);
 
   const codegen::Program& program_;
   const Site& site_;
   Fields& fields_;
   std::optional<codegen::TimeLoop> loop_;
-  std::unique_ptr<Sweeper> sweeper_;
+  Decision decision_;
+  std::optional<codegen::ArrayFacts> decided_for_;
+  bool knows_arrays_ = false;
   std::optional<Trial> trial_;
-  std::string reason_;
   std::uint64_t steps_asked_ = 0;
-  std::uint64_t reconsider_at_ = 0;  // of those
   std::uint64_t steps_fused_ = 0;
 };
 

@@ -60,4 +60,14 @@ kernport_cache_list(void (*visit)(void* context, const kernport_cache_entry* ent
 /* Removes kernport's own files, and no others. */
 KERNPORT_FALLIBLE kernport_status kernport_cache_clear(void);
 
+/* Notes: text that a program has worked out about a device, such as the best size of a group. They
+ * are entries of the cache, and may go at any time. Devices of one model share theirs. */
+
+/* Replaces the note under this key. `name` is for the cache's listing. */
+KERNPORT_FALLIBLE kernport_status kernport_note_keep(kernport_device* device, const char* key,
+                                                     const char* name, const char* text);
+/* The text is empty if there is no such note. Free it with kernport_free. */
+KERNPORT_FALLIBLE kernport_status kernport_note_recall(kernport_device* device, const char* key,
+                                                       char** out_text);
+
 #endif

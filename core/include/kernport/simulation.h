@@ -129,10 +129,22 @@ KERNPORT_FALLIBLE kernport_status kernport_simulation_advance(kernport_simulatio
 KERNPORT_FALLIBLE kernport_status kernport_simulation_call(kernport_simulation* simulation,
                                                            const char* kernel);
 
+/* Schedules. See docs/tuning.md. */
+
+/* Searches for the fastest schedules of `step` for about that long, and remembers them for this
+ * simulation and later ones. 0 seconds is 5 on a GPU and 10 on a CPU. It works on arrays of its
+ * own, and returns at once if a search at least as long is remembered. */
+KERNPORT_FALLIBLE kernport_status kernport_simulation_tune(kernport_simulation* simulation,
+                                                           double seconds);
+/* How a run of that many steps would go now and why, for people to read. It may compile, but
+ * allocates no field and runs nothing. Free the text with kernport_free. */
+KERNPORT_FALLIBLE kernport_status kernport_simulation_explain(kernport_simulation* simulation,
+                                                              uint64_t steps, char** out_text);
+
 /* Called by run and advance on the calling thread: with `done` 0 once all is compiled and `init`
  * has ended, then about ten times a second, and with `done` equal to `total` after the last step.
  * It must not use the simulation. A result other than 0 ends the run with KERNPORT_CANCELLED
- * after `done` whole steps. */
+ * after `done` whole steps. Tuning calls it in the same way, with milliseconds of its budget. */
 typedef int32_t kernport_progress_function(void* context, uint64_t done, uint64_t total);
 /* NULL removes the function. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_on_progress(

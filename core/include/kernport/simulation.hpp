@@ -135,6 +135,16 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
     return check(kernport_simulation_call(get(), kernel.c_str()));
   }
 
+  // Searches for the fastest schedules of `step`, and remembers them. 0 seconds is the default
+  // budget. `progress` counts its milliseconds.
+  [[nodiscard]] Result<> tune(double seconds = 0, const Progress& progress = {}) const {
+    return watched(kernport_simulation_tune, seconds, progress);
+  }
+  // How a run of that many steps would go now and why, for people to read.
+  [[nodiscard]] Result<std::string> explain(std::uint64_t steps) const {
+    return detail::take_text(kernport_simulation_explain, get(), steps);
+  }
+
  private:
   // Carries a Progress through the C callback, and its exception around it.
   struct Watcher {
@@ -156,12 +166,13 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
     }
   };
 
-  Result<> watched(kernport_status (*go)(kernport_simulation*, std::uint64_t), std::uint64_t steps,
+  template <class Amount>
+  Result<> watched(kernport_status (*go)(kernport_simulation*, Amount), Amount amount,
                    const Progress& progress) const {
-    if (!progress) return check(go(get(), steps));
+    if (!progress) return check(go(get(), amount));
     Watcher watcher{progress};
     KERNPORT_TRY(check(kernport_simulation_on_progress(get(), Watcher::tell, &watcher)));
-    Result<> result = check(go(get(), steps));
+    Result<> result = check(go(get(), amount));
     KERNPORT_TRY(check(kernport_simulation_on_progress(get(), nullptr, nullptr)));
     if (watcher.thrown) std::rethrow_exception(watcher.thrown);
     return result;

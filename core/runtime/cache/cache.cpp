@@ -130,7 +130,7 @@ std::optional<std::string> find_cached(const std::string& key) {
   if (!bytes) return std::nullopt;
   std::string_view entry = *bytes;
   if (!entry.starts_with(entry_head(key, entry.substr(std::min(label_offset, entry.size()))))) {
-    log(LogLevel::info, "'{}' is damaged, and will be compiled again", platform::text_of(path));
+    log(LogLevel::info, "'{}' is damaged, and will be made again", platform::text_of(path));
     return std::nullopt;
   }
   platform::mark_as_written(path);

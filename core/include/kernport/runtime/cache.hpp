@@ -4,7 +4,7 @@
 #include <kernport/modules.h>
 
 #include <cstdint>
-#include <kernport/handle.hpp>
+#include <kernport/runtime/device.hpp>
 #include <string>
 #include <vector>
 
@@ -35,5 +35,15 @@ struct CacheEntry {
 }
 
 [[nodiscard]] inline Result<> clear_cache() { return check(kernport_cache_clear()); }
+
+[[nodiscard]] inline Result<> keep_note(const Device& device, const std::string& key,
+                                        const std::string& name, const std::string& text) {
+  return check(kernport_note_keep(device.get(), key.c_str(), name.c_str(), text.c_str()));
+}
+
+// Empty if there is none.
+[[nodiscard]] inline Result<std::string> recall_note(const Device& device, const std::string& key) {
+  return detail::take_text(kernport_note_recall, device.get(), key.c_str());
+}
 
 }  // namespace kernport

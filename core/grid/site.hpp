@@ -1,0 +1,29 @@
+// Where a simulation's work goes.
+#pragma once
+
+#include "grid/array.hpp"
+#include "grid/target.hpp"
+
+namespace kernport::grid {
+
+// It outlives its executors.
+struct Site {
+  Device device;
+  Queue queue;
+  Target target;
+  Grid grid;
+  Module prebuilt;  // if there is one, all code comes from it
+};
+
+// Allocates the buffer if it is empty.
+[[nodiscard]] Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes);
+
+// How many more bytes can be allocated and touched. Waits for the queue.
+[[nodiscard]] Result<std::uint64_t> memory_left(const Site& site);
+
+// Whether a kernel's registers overflow into memory, beyond the frame of a math function.
+inline bool spills(const kernport_kernel_info& kernel, const codegen::Machine& machine) {
+  return machine.is_gpu && kernel.private_bytes > 64;
+}
+
+}  // namespace kernport::grid
