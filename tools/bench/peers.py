@@ -1,143 +1,106 @@
 #!/usr/bin/env python3
-# The peers are optional.
-# mypy: disable-error-code="import-not-found, import-untyped"
-"""Runs `kernport bench` beside the peers that are installed, and prints the ratios.
+"""Runs kernport, plain and fused, beside the peers that are installed, and prints a Markdown table.
 
-On a CPU the peer is pystencils, with as many OpenMP threads as kernport has, and the better
-of explicit SIMD on and off. On a GPU it is CuPy's sum.
+The peers are pystencils, torch.compile and jax.jit, and on a GPU also CuPy's sum. They run on the
+CPU or the GPU, as kernport does: KERNPORT_BACKEND chooses. One that fails or disagrees is reported,
+the rest go on, and the exit status is 1.
 """
 
 import argparse
 import importlib.util
-import json
-import math
-import statistics
-import subprocess
 import sys
-import time
-from collections.abc import Callable
-from typing import Any
+from pathlib import Path
 
-Json = dict[str, Any]
-
-# The weights of a cell and of its nearest neighbours, as in workloads/.
-WEIGHTS = {"2d5pt": (0.6, 0.1), "3d7pt": (0.4, 0.1)}
-DTYPES = {"f32": "float32", "f64": "float64"}
-
-
-def bench(command: str, names: list[str], options: list[str]) -> Json:
-    """What `kernport bench --json` reports of those rows. Exits if it fails."""
-    only = [word for name in names for word in ("--only", name)]
-    try:
-        done = subprocess.run(
-            [command, "bench", "--json", *only, *options], stdout=subprocess.PIPE, check=False
-        )
-    except OSError as error:
-        sys.exit(f"cannot run {command}: {error.strerror}")
-    if done.returncode != 0:
-        sys.exit(done.returncode)
-    report: Json = json.loads(done.stdout)
-    return report
+from comparison.chart import as_chart
+from comparison.forms import PEERS
+from comparison.results import PLAIN, Figure, Results
+from comparison.runs import RunError, Runner, run
+from comparison.stencil import CASES
+from comparison.table import as_table, cell_of
 
 
-def seconds_each(
-    work: Callable[[], object], goal: float, wait: Callable[[], object] = lambda: None
-) -> float:
-    """Times `work` as kernport does: the median of five batches of about `goal` seconds."""
-
-    def batch(count: int) -> float:
-        start = time.perf_counter()
-        for _ in range(count):
-            work()
-        wait()
-        return (time.perf_counter() - start) / count
-
-    batch(1)
-    count = math.ceil(goal / batch(2))
-    return statistics.median(batch(count) for _ in range(5))
-
-
-def pystencils_rate(row: Json, device: Json) -> float:
-    """GLUP/s over the inner cells, which are all that it updates."""
-    import numpy as np
-    import pystencils as ps
-
-    stencil, cell = row["name"].split("-")
-    shape, dtype = tuple(row["shape"]), DTYPES[cell]
-    rank = len(shape)
-    u, new = (ps.Field.create_fixed_size(name, shape, dtype=dtype) for name in ("u", "new"))
-    neighbours = [
-        u[tuple(step * (axis == along) for axis in range(rank))]
-        for along in range(rank)
-        for step in (-1, 1)
-    ]
-    own, near = WEIGHTS[stencil]
-    update = ps.Assignment(new.center, own * u.center + near * sum(neighbours))
-    values = 1 + np.random.default_rng(0).random(shape, dtype=dtype)
-    results = values.copy()
-
-    def seconds(simd: bool) -> float:
-        target = ps.Target.auto_cpu() if simd else ps.Target.CPU
-        config = ps.CreateKernelConfig(target=target, default_dtype=dtype)
-        config.cpu.openmp.enable = True
-        config.cpu.openmp.num_threads = device["compute_units"]
-        config.cpu.vectorize.enable = simd
-        config.cpu.vectorize.assume_inner_stride_one = simd
-        kernel = ps.create_kernel(update, config).compile()
-        return seconds_each(lambda: kernel(u=values, new=results), goal=0.1)
-
-    inner_cells: int = math.prod(extent - 2 for extent in shape)
-    return inner_cells / min(seconds(False), seconds(True)) / 1e9
-
-
-def cupy_rate(row: Json, _device: Json) -> float:
-    """GB/s of a sum of f32."""
-    import cupy
-
-    cells: int = math.prod(row["shape"])
-    values = cupy.ones(cells, dtype="float32")
-    seconds = seconds_each(values.sum, goal=0.03, wait=cupy.cuda.runtime.deviceSynchronize)
-    return 4 * cells / seconds / 1e9
-
-
-def main() -> None:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kernport", default="build/bin/kernport", help="default: %(default)s")
-    parser.add_argument("--shape", help="such as 64x64x64; only stencils of its rank run")
-    arguments = parser.parse_args()
-    options = ["--shape", arguments.shape] if arguments.shape else []
+    add = parser.add_argument
+    add("--kernport", default="build/bin/kernport", help="default: %(default)s")
+    add("--only", action="append", metavar="TEXT", help="the cases whose names hold this")
+    add("--peer", action="append", choices=[*PEERS, "cupy"], help="default: all that are installed")
+    add("--shape", help="such as 64x64x64; only stencils of its rank run")
+    add("--boundary", default="periodic", help="kernport's; default: %(default)s")
+    add("--tune", action="store_true", help="have kernport tune its schedules first")
+    add(
+        "--limit", type=float, default=120, help="seconds for one peer's case; default: %(default)s"
+    )
+    add("--save", type=Path, metavar="JSON", help="keep the results there, after each case")
+    add("--load", type=Path, metavar="JSON", help="show saved results, and run nothing")
+    add("--chart", type=Path, metavar="SVG", help="draw the results there")
+    add("--chart-type", default="f32", choices=["f32", "f64"], help="default: %(default)s")
+    return parser.parse_args()
 
-    device = bench(arguments.kernport, ["pool"], options)["device"]
-    print(f"{device['name']} through {device['backend']}")
-    peer: str
-    rate: Callable[[Json, Json], float]
-    if device["gpu"]:
-        peer, rate, names = "cupy", cupy_rate, ["sum"]
-    else:
-        rank = arguments.shape and f"{arguments.shape.lower().count('x') + 1}d"
-        names = [
-            f"{stencil}-{cell}"
-            for stencil in WEIGHTS
-            for cell in DTYPES
-            if not rank or stencil.startswith(rank)
-        ]
-        peer, rate = "pystencils", pystencils_rate
-    if not importlib.util.find_spec(peer):
-        sys.exit(f"nothing to compare with: {peer} is not installed")
-    if not names:
-        sys.exit("the stencils have two or three axes")
 
-    # Each pair runs back to back, since a shared machine's speed drifts.
-    for name in names:
-        rows = bench(arguments.kernport, [name], options)["rows"]
-        row = next(row for row in rows if row["name"] == name)
-        ours, theirs = row["value"], rate(row, device)
+def choose_cases(arguments: argparse.Namespace, with_sum: bool) -> list[str]:
+    rank = f"{arguments.shape.lower().count('x') + 1}d" if arguments.shape else ""
+    suitable = [case for case in CASES if case.startswith(rank)] + ["sum"] * with_sum
+    cases = [case for case in suitable if any(part in case for part in arguments.only or [""])]
+    if not cases:
+        raise ValueError(f"no case is left; there are {', '.join(CASES)}, and sum with CuPy")
+    return cases
+
+
+def choose_peers(arguments: argparse.Namespace) -> list[str]:
+    """One that was named is tried in any case, and fails if it is missing."""
+    modules = {name: peer.module for name, peer in PEERS.items()} | {"cupy": "cupy"}
+    return arguments.peer or [name for name in modules if importlib.util.find_spec(modules[name])]
+
+
+def measure(arguments: argparse.Namespace) -> Results:
+    options = ["--boundary", arguments.boundary, *["--tune"] * arguments.tune]
+    options += ["--shape", arguments.shape] if arguments.shape else []
+    runner = Runner(arguments.kernport, options, arguments.limit)
+    device = runner.bench("pool")["device"]
+    threads = None if device["gpu"] else device["compute_units"]
+    results = Results(
+        device["name"], device["backend"], threads, arguments.boundary, arguments.tune
+    )
+    results.versions[PLAIN] = run([arguments.kernport, "--version"], arguments.limit).split()[-1]
+
+    peers = choose_peers(arguments)
+    for case in choose_cases(arguments, with_sum=device["gpu"] and "cupy" in peers):
+        rivals = ["cupy"] if case == "sum" else [peer for peer in peers if peer in PEERS]
+        try:
+            runner.compare(case, rivals, results)
+        except RunError as error:
+            if case not in results.by_case():
+                results.figures.append(Figure(case, [], PLAIN))
+            results.by_case()[case][PLAIN].errors.append(str(error))
+        done = results.by_case()[case].values()
         print(
-            f"{name:<11} kernport {ours:8.3f}  {peer} {theirs:8.3f} {row['unit']:<7}"
-            f" ratio {ours / theirs:.2f}, {row['copy_share']:.0%} of copy",
-            flush=True,
+            case, *(f"{each.runner}: {cell_of(each)}" for each in done), sep="  ", file=sys.stderr
         )
+        if arguments.save:
+            results.save(arguments.save)
+    return results
+
+
+def load(path: Path) -> Results:
+    try:
+        return Results.load(path)
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"{path} is not what --save writes: {error}") from error
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        results = load(arguments.load) if arguments.load else measure(arguments)
+        print(as_table(results), flush=True)
+        if arguments.chart:
+            arguments.chart.write_text(as_chart(results, arguments.chart_type), encoding="utf-8")
+    except (RunError, OSError, ValueError) as error:
+        print(f"peers.py: {error}", file=sys.stderr)
+        return 2
+    return int(any(figure.errors for figure in results.figures))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
