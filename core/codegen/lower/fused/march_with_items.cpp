@@ -38,11 +38,8 @@ class ItemMarch {
     const Reach reach = front_reach(frame_.chain(), axes_);
     const Value start = planes.first - reach.low;
     const Interval all{frame_.index(0), planes.stop + reach.high - start};
-    if (are_edges_cheap()) return write_passes(start, all, false);
-    if (frame_.last_axis() == 0)
-      return writer_.when(
-          is_inner_tile(), [&] { write_passes(start, all, true); },
-          [&] { write_passes(start, all, false); });
+    // A line has no loop to split, and PoCL 3.1 miscompiles barriers in both branches of a choice.
+    if (are_edges_cheap() || frame_.last_axis() == 0) return write_passes(start, all, false);
 
     write_middle_and_ends(
         frame_, all, inner_rounds(start, all),
