@@ -1,6 +1,5 @@
-// The suite on a simulator that sees stray accesses and data races. It is a program of its own,
-// since a process chooses its OpenCL drivers once.
-#include <cstdlib>
+// The suite on a simulator that sees stray accesses and data races.
+#include "support/oclgrind.hpp"
 
 #include "conformance/run.hpp"
 
@@ -8,22 +7,14 @@ namespace kernport::test {
 namespace {
 
 TEST(Oclgrind, FindsNothingWrongInTheSuite) {
-  const char* const driver = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
-  if (!std::filesystem::exists(driver)) GTEST_SKIP() << "there is no " << driver;
-  const TemporaryDirectory directory;
-  std::ofstream(directory / "oclgrind.icd") << driver << '\n';
-  setenv("OCL_ICD_VENDORS", directory.path().c_str(), 1);
-  unsetenv("OCL_ICD_FILENAMES");
-  setenv("OCLGRIND_DATA_RACES", "1", 1);
-  setenv("OCLGRIND_LOG", (directory / "log").c_str(), 1);
-
-  const Device device = unwrap(Device::open({"opencl", "Oclgrind"}));
-  EXPECT_EQ(capability_table(device),
+  if (!std::filesystem::exists(Oclgrind::driver))
+    GTEST_SKIP() << "there is no " << Oclgrind::driver;
+  const Oclgrind oclgrind;
+  EXPECT_EQ(capability_table(oclgrind.device()),
             "fill ~graph host_call image link native ~peer_copy pinned strided_copy timing");
-  const SuiteRun run = run_suite({.device = device});
+  const SuiteRun run = run_suite({.device = oclgrind.device()});
   EXPECT_EQ(run.failed, 0) << run.output;
-  ASSERT_TRUE(std::filesystem::exists(directory / "log"));
-  EXPECT_EQ(contents_of(directory / "log"), "");
+  EXPECT_EQ(oclgrind.complaints(), "");
 }
 
 }  // namespace

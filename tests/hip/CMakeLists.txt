@@ -29,6 +29,7 @@ endfunction()
 
 # What is left out passes too, but takes most of the time.
 run_on_test_library(plugins_test */hip)
-run_on_test_library(kernels_random_test *_hip:-*Fused/seed8_* KERNPORT_TEST_SEEDS=17)
+run_on_test_library(kernels_random_test *_hip KERNPORT_TEST_SEEDS=17)
+run_on_test_library(kernels_fused_test *hip KERNPORT_TEST_SEEDS=6)
 run_on_test_library(kernels_expressions_test */hip:-Reductions.FindOneNaN*)
 run_on_test_library(kernels_grids_test */hip:-*PastTwoBillionCells*)

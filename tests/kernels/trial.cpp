@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "codegen/language/parse.hpp"
@@ -84,8 +85,8 @@ class Comparison {
     if (AssertionResult ended = expected ? succeeded(ran) : failed_with(ran, Status::bad_input);
         !ended)
       return ended << (expected ? "" : ", but " + expected.error().message);
-    if (expected && trial_.must_fuse && simulation_.info().fused_steps == 0)
-      return testing::AssertionFailure() << "no step was fused";
+    if (trial_.fused_steps > 0)
+      if (AssertionResult fused = has_fused(unwrap(expected)); !fused) return fused;
     return matches(expected ? *expected : state_);
   }
 
@@ -94,8 +95,31 @@ class Comparison {
     return with_components(trial_.shape, field.components);
   }
 
+  Numbers draw(Type type, std::size_t count) {
+    return (trial_.fused_steps > 0 ? modest_numbers : random_numbers)(dice_, type, count);
+  }
+
+  // The sweeps had work if leaving them out would change a good part of some field.
+  AssertionResult has_fused(const State& expected) const {
+    const std::uint64_t fused = simulation_.info().fused_steps;
+    if (fused < trial_.fused_steps)
+      return testing::AssertionFailure() << fused << " steps were fused";
+    State skipped = state_;
+    skipped.iteration = fused;
+    skipped = unwrap(interpret(program_, skipped, trial_.steps - fused));
+    for (std::size_t field = 0; field < expected.fields.size(); ++field) {
+      const Numbers& elements = expected.fields[field];
+      std::size_t changed = 0;
+      for (std::size_t at = 0; at < elements.size(); ++at)
+        changed +=
+            elements[at] != skipped.fields[field][at] && std::isfinite(value_of(elements[at]));
+      if (8 * changed > count_of(trial_.shape)) return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure() << "the sweeps had no work";
+  }
+
   void fill(const codegen::Field& field, Numbers& elements) {
-    elements = random_numbers(dice_, field.type, elements.size());
+    elements = draw(field.type, elements.size());
     const bool dense = trial_.storage == Storage::dense;
     if (trial_.storage == Storage::owned || (!dense && dice_.one_in(5)))
       return write(simulation_, field.name, elements);
@@ -108,7 +132,7 @@ class Comparison {
   }
 
   void change(const codegen::Parameter& parameter, Number& value) {
-    const Number fresh = random_numbers(dice_, parameter.type.value_or(Type::f64), 1)[0];
+    const Number fresh = draw(parameter.type.value_or(Type::f64), 1)[0];
     set(simulation_, parameter.name, fresh);
     value = convert(fresh, value.type);
   }

@@ -19,7 +19,9 @@ struct Trial {
   Storage storage = Storage::owned;
   std::uint64_t steps = 1;
   std::uint64_t data_seed = 0;
-  bool must_fuse = false;
+  // At least so many must run in sweeps that have work to do. The data then has no NaN or infinity,
+  // which would spread until nothing is left to compare.
+  std::uint64_t fused_steps = 0;
 };
 
 // Whether every field and reduction has the same bits, or both refuse to run.

@@ -23,7 +23,7 @@ set_property(TEST level_zero_test APPEND PROPERTY ENVIRONMENT ${on_test_driver})
 
 # The tests that every backend must pass. test_devices.py runs the conformance suite.
 foreach(program conformance_test plugins_test grid_test
-                kernels_expressions_test kernels_grids_test kernels_random_test)
+                kernels_expressions_test kernels_fused_test kernels_grids_test kernels_random_test)
   set(name level_zero_${program})
   add_test(NAME ${name} COMMAND ${program} --gtest_filter=*level_zero:-*PassTheSuite*
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

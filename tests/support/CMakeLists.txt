@@ -8,6 +8,7 @@ add_library(kernport_test_reference STATIC
   random/expressions.cpp
   random/inputs.cpp
   random/programs.cpp
+  random/tiling.cpp
   reference/coverage.cpp
   reference/interpreter.cpp
   reference/noise.cpp

@@ -56,6 +56,14 @@ std::vector<Number> edge_values(Type type) {
   return is_float(type) ? float_edges(type) : integer_edges(type);
 }
 
+Numbers modest_numbers(Dice& dice, Type type, std::size_t count) {
+  Numbers numbers(type, count);
+  for (std::size_t at = 0; at < count; ++at)
+    numbers.set(at,
+                type == Type::boolean ? Number{type, dice.bits() % 2} : modest_number(dice, type));
+  return numbers;
+}
+
 Numbers random_numbers(Dice& dice, Type type, std::size_t count) {
   const std::vector<Number> edges = edge_values(type);
   // NaN and infinity spread, and would leave nothing to compare if they were always common.

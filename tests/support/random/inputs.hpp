@@ -13,6 +13,8 @@ namespace kernport::test {
 // Where arithmetic goes wrong: zeros, extremes, denormals, infinities, NaN and shift counts.
 std::vector<Number> edge_values(Type type);
 
+// Floats from -8 to 8, and integers that fit any type.
+Numbers modest_numbers(Dice& dice, Type type, std::size_t count);
 // Mostly of modest size, with edge values and arbitrary bits among them.
 Numbers random_numbers(Dice& dice, Type type, std::size_t count);
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/random/expressions.hpp"
 
@@ -36,6 +37,32 @@ class ProgramWriter {
     const int kernels = dice_.pick({1, 1, 2});
     for (int number = 0; number < kernels; ++number) declare_kernel(number);
     declare_blocks(kernels);
+    return text_;
+  }
+
+  std::string time_loop(Type type, int reach) {
+    line("param {} = 0.3", untyped_parameter);
+    declare_pair(type);
+    if (dice_.one_in(2)) declare_pair(dice_.one_in(2) ? type : dice_.pick(codegen::all_types));
+    for (DrawnField& field : fields_) declare_boundaries(field);
+
+    const int radius = dice_.one_in(2) ? reach : dice_.between(1, reach);
+    std::string step = declare_mixer(fields_[1], fields_[0], radius, "");
+    reach -= radius;
+    // What it made comes back by a swap, or by a second kernel.
+    step += dice_.one_in(4) ? declare_mixer(fields_[0], fields_[1], std::exchange(reach, 0), "")
+                            : "swap a0, b0; ";
+    for (int extra = dice_.pick({0, 1, 1, 2}); extra > 0; --extra) {
+      const std::size_t target = dice_.bits() % fields_.size();
+      const DrawnField& source =
+          fields_[(target + dice_.between(1, int(fields_.size()) - 1)) % fields_.size()];
+      const std::string over = dice_.one_in(3) ? "" : over_slices();
+      const bool looks_around = source.enclosed || over.empty();
+      step +=
+          declare_mixer(fields_[target], source, looks_around ? std::exchange(reach, 0) : 0, over);
+      if (target > 1 && dice_.one_in(2)) step += "swap a1, b1; ";
+    }
+    line("step {{ {}}}", step);
     return text_;
   }
 
@@ -94,6 +121,10 @@ class ProgramWriter {
     std::string text = dice_.pick({":", ":", "1:", "2:", "5:", "-7:", "-1000:"});
     text += dice_.pick({"", "", "-1", "-3", "37", "1000"});
     return text + dice_.pick({"", "", "", ":2", ":3"});
+  }
+
+  std::string over_slices() {
+    return " over " + for_each_axis([&](int) { return slice(); });
   }
 
   std::string neighbour_of(const DrawnField& field, int radius) {
@@ -170,8 +201,7 @@ class ProgramWriter {
 
   void declare_kernel(int number) {
     const bool has_over = dice_.one_in(3);
-    line("kernel k{}{} {{", number,
-         has_over ? " over " + for_each_axis([&](int) { return slice(); }) : "");
+    line("kernel k{}{} {{", number, has_over ? over_slices() : "");
     Scope scope = scope_for(number, has_over);
     for (const DrawnField& target : scope.targets) {
       if (dice_.one_in(2)) declare_let(scope);
@@ -180,6 +210,68 @@ class ProgramWriter {
     }
     if (scope.targets.empty() || dice_.one_in(4)) declare_reduction(scope);
     line("}}");
+  }
+
+  static std::string tamed(const std::string& anything, Type type) {
+    return fmt::format("{}(i8({}) % 7)", name_of(widened(type)), anything);
+  }
+
+  // Floats shrink, and integers and truth values scramble, so every term shows in the result.
+  std::string mixture(Type type, const std::vector<Leaf>& terms) {
+    std::string text;
+    for (const Leaf& term : terms) {
+      const std::string value = term.type == type ? term.text : tamed(term.text, type);
+      if (!text.empty()) text += type == Type::boolean ? " ^ " : dice_.pick({" + ", " + ", " - "});
+      if (type == Type::boolean)
+        text += value;
+      else if (is_float(type))
+        text += fmt::format("{}/{} * {}", dice_.between(13, 20), 20 * terms.size(), value);
+      else
+        text += fmt::format("{} * {}", dice_.pick({1, 3, 5, 7}), value);
+    }
+    return text;
+  }
+
+  // A kernel that mixes neighbours in `source` into `target`. Gives its call.
+  std::string declare_mixer(const DrawnField& target, const DrawnField& source, int radius,
+                            const std::string& over) {
+    const bool is_first = text_.find("kernel") == std::string::npos;
+    const std::string name = fmt::format("k{}", names_++);
+    line("kernel {}{} {{", name, over);
+    Scope scope{{}, {{{"iteration()", Type::i64}}, {widened(source.type), Type::f32}}};
+    std::vector<Leaf>& leaves = scope.vocabulary.leaves;
+    leaves.push_back({fmt::format("index({})", dice_.between(0, rank_ - 1)), Type::i64});
+    leaves.push_back({parameter_of(source), source.type});
+    for (int component = 0; component < std::max(target.components, 1); ++component) {
+      if (component > 0 && dice_.one_in(3)) continue;
+      const std::string place = target.components > 0 ? fmt::format("({})", component) : "";
+      std::vector<Leaf> terms;
+      if (!is_first || dice_.one_in(4)) terms.push_back({target.name + place, target.type});
+      if (is_first) terms.push_back({source.name + corner(radius) + place, source.type});
+      for (int count = dice_.between(1, is_first ? rank_ + 1 : 2); count > 0; --count)
+        if (const std::string read = neighbour_of(source, radius);
+            std::ranges::count(terms, read, &Leaf::text) == 0)  // two alike may cancel
+          terms.push_back({read, source.type});
+      leaves.insert(leaves.end(), terms.begin(), terms.end());
+      if (const DrawnField& other = fields_.back(); dice_.one_in(2) && fields_.size() > 2)
+        terms.push_back({other.name + component_of(other), other.type});
+      if (dice_.one_in(2)) terms.push_back({tamed(spice(scope), target.type), target.type});
+      line("  {}{} = {}", target.name, place, mixture(target.type, terms));
+    }
+    if (dice_.one_in(5)) declare_reduction(scope);
+    line("}}");
+    return name + "; ";
+  }
+
+  // As far as the radius along every axis.
+  std::string corner(int radius) {
+    return for_each_axis([&](int) { return std::to_string(dice_.pick({-radius, radius})); });
+  }
+
+  std::string spice(const Scope& scope) {
+    if (dice_.one_in(3)) return dice_.pick({"iteration()", "9 * uniform(3)"});
+    const Type type = dice_.pick(scope.vocabulary.types);
+    return random_expression(dice_, scope.vocabulary, type, dice_.between(1, 2));
   }
 
   std::string swaps(int one_in) {
@@ -211,6 +303,10 @@ class ProgramWriter {
 
 std::string random_program(Dice& dice, int rank, Type type) {
   return ProgramWriter(dice, rank).program(type);
+}
+
+std::string random_time_loop(Dice& dice, int rank, Type type, int reach) {
+  return ProgramWriter(dice, rank).time_loop(type, reach);
 }
 
 }  // namespace kernport::test

@@ -11,4 +11,8 @@ namespace kernport::test {
 // The first kernel reads neighbours of one field of `type` and writes another.
 std::string random_program(Dice& dice, int rank, Type type);
 
+// The same, but each step builds on the one before, reading at most `reach` cells away. Values stay
+// finite and keep changing, and no shape of a few cells a side or more is refused.
+std::string random_time_loop(Dice& dice, int rank, Type type, int reach);
+
 }  // namespace kernport::test
