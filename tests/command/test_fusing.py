@@ -45,7 +45,8 @@ def test_steps_that_cannot_be_fused_are_an_error_unless_left_to_auto(kernport):
 def test_emit_adds_the_sweep_when_steps_are_named(kernport, plugin, heat):
     plain = kernport("emit", heat, "--backend", plugin).stdout
     fused = kernport("emit", heat, "--backend", plugin, "--fuse=2").stdout
-    assert "fused" in fused and "fused" not in plain
+    assert "fused" in fused
+    assert "fused" not in plain
     assert kernport("emit", heat, "--backend", plugin, "--schedule=fuse=2").stdout == fused
 
 
@@ -61,7 +62,8 @@ def test_emit_can_build_the_sweep_that_compile_refuses(kernport):
 def test_numbered_outputs_hold_whole_steps_before_finish(kernport):
     outputs = ("--out=u=u.npy", "--out=next=next.1.npy")
     done = kernport.run(BLUR, "--shape=40x50", "--steps=14", "--fuse=4", "--out-every=6", *outputs)
-    assert "14 steps in " in done.stderr and "8 steps fused" in done.stderr
+    assert "14 steps in " in done.stderr
+    assert "8 steps fused" in done.stderr
     assert {path.stem for path in Path().glob("*.npy")} == {
         name + number for name in ("u", "next.1") for number in ("", "_000006", "_000012")
     }

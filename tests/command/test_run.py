@@ -152,8 +152,8 @@ def test_a_terminal_gets_a_progress_bar_that_fits_and_is_erased(kernport, width)
     screen, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
     with subprocess.Popen(
-        [kernport.path, "run", "count.kern", "--shape", "8x8", "--steps", "100"],
-        env=kernport.environment(TERM="xterm"),
+        [kernport.path, "run", "count.kern", "--shape", "8x8", "--steps", "100", "--tune=0.01"],
+        env=kernport.environment(TERM="xterm", KERNPORT_CACHE_DIR="cache"),
         stdout=subprocess.PIPE,
         stderr=terminal,
     ) as process:
@@ -165,7 +165,8 @@ def test_a_terminal_gets_a_progress_bar_that_fits_and_is_erased(kernport, width)
         assert process.stdout.read() == b"steps = 100\n"
 
     *bars, last = re.findall(r"\r([^\r]*)\x1b\[K", shown)
-    assert re.match(r"  0% \[ +\] 0/100", bars[0])
+    assert re.match(r"  0% \[ +\] tuning", bars[0])
+    assert re.match(r"  0% \[ +\] 0/100", bars[bars.index("") + 1])
     assert re.match(r"100% \[#+\] 100/100", bars[-1])
     assert max(map(len, bars)) < width
     assert last == ""

@@ -46,7 +46,8 @@ def test_tuning_keeps_the_named_parts_and_serves_later_runs(kernport, heat, tmp_
 
     winners = set(re.findall(r"the tuner chose (\S+):", tuned.stderr))
     later = kernport("run", heat, *flags, env=env)
-    assert len(winners) == 2 and winners <= schedules(later.stderr)
+    assert len(winners) == 2
+    assert winners <= schedules(later.stderr)
     assert later.stdout == tuned.stdout
     assert "the tuner measured" in kernport("explain", heat, *flags, env=env).stdout
     assert "the tuner times" not in kernport("run", heat, *flags, "--tune=2", env=env).stderr

@@ -46,7 +46,7 @@ void declare(CLI::App& command, RunFlags& flags) {
   command.add_option("--out-every", flags.out_every, "Also save numbered outputs, every N steps")
       ->option_text("N");
   add_schedule(command, flags.schedule);
-  command.add_flag("--tune{auto}", flags.tune,
+  command.add_flag("--tune", flags.tune,
                    "Find and remember the best schedule; --tune=S: in S seconds");
   command.add_option("--binary", flags.binary, "Run what `compile` wrote, and compile nothing")
       ->option_text("FILE");

@@ -101,7 +101,7 @@ Result<> print_reductions(const Simulation& simulation) {
 
 Result<> run(const RunFlags& flags) {
   KERNPORT_LET(steps, parse_steps(flags.steps));
-  KERNPORT_LET(budget, parse_budget(flags.tune.value_or("auto")));
+  KERNPORT_LET(budget, parse_budget(flags.tune.value_or("true")));
   KERNPORT_LET(inputs, parse_inputs(flags));
   KERNPORT_LET(outputs, parse_outputs(flags));
   KERNPORT_LET(series, Series::parse(flags.out_every, outputs, steps));

@@ -127,7 +127,7 @@ Result<std::uint64_t> parse_interval(const std::string& text, std::string_view f
 
 Result<double> parse_budget(const std::string& text) {
   std::string number = plain(text);
-  if (number == "auto") return 0;
+  if (number == "true") return 0;
   if (number.ends_with('s')) number.pop_back();
   if (const auto seconds = read_all<double>(number); seconds > 0) return *seconds;
   return refuse("--tune takes its budget in seconds, such as --tune=20, not '{}'", text);

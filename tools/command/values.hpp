@@ -19,7 +19,7 @@ namespace kernport::command {
 // The same, but at least 1. `flag` is for the message.
 [[nodiscard]] Result<std::uint64_t> parse_interval(const std::string& text, std::string_view flag);
 
-// In seconds, or 0 for "auto".
+// In seconds. A flag with no value reads "true", and gives 0.
 [[nodiscard]] Result<double> parse_budget(const std::string& text);
 
 // The schedule's text, with what --fuse adds to it.

@@ -146,11 +146,10 @@ class Race {
                              std::lerp(lane.slowness, compile_seconds / estimated, 0.2));
     const bool is_due = job.is_default || lane.heat.weight == 0;
     if (!is_due && watch_.seconds() + lane.seconds_to_time > deadline_) return {};
-    if (entrant && entrant->spills && !job.is_default)
-      entrant = Failure(Error{Status::unsupported, "it spills"});
 
     const Stopwatch timing;
-    const Result<double> seconds = entrant.and_then([&](const Entrant& each) {
+    const Result<double> seconds = entrant.and_then([&](const Entrant& each) -> Result<double> {
+      if (each.spills && !job.is_default) return Failure(Error{Status::unsupported, "it spills"});
       return bench_.time(each.runner, hopeless * lane.best_seconds());
     });
     const int rank = bench_.site().grid.rank;

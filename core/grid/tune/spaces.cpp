@@ -83,15 +83,18 @@ class PlainKernel {
     const auto compiled = std::make_shared<Compiled>(program_, std::move(site));
     KERNPORT_TRY(compiled->executor.prepare(kernel_, bench_.arrays()));
     KERNPORT_TRY(compiled->executor.compile());
-    const auto enqueue = [this, compiled] {
+
+    Entrant entrant;
+    entrant.choice = choice;
+    entrant.spills = compiled->executor.spills();
+    entrant.runner.enqueue = [this, compiled] {
       return compiled->executor.enqueue(kernel_, bench_.arrays(), scalars_);
     };
-    return Entrant{choice, {enqueue}, compiled->executor.spills(), [this, choice] {
-                     return proposals_for(plain_moves(task(), choice), choice, bench_.site(),
-                                          [this](const ScheduleRequest& each) {
-                                            return Result<Proposal>(propose(each));
-                                          });
-                   }};
+    entrant.neighbours = [this, choice] {
+      return proposals_for(plain_moves(task(), choice), choice, bench_.site(),
+                           [this](const auto& each) { return Result<Proposal>(propose(each)); });
+    };
+    return entrant;
   }
 
  private:
@@ -155,21 +158,22 @@ class FusedSweep {
     const bool is_default = choice == ranked_.front().fusion;
     KERNPORT_LET(sweeper,
                  compile_best(task_, is_default ? ranked_ : std::span(&alone, 1), bench_.site()));
-    const auto enqueue = [this, sweeper, is_allocated = false]() mutable -> Result<> {
+    const Choice built = sweeper->sweep().fusion;
+
+    Entrant entrant;
+    entrant.choice = built;
+    entrant.spills = spills(sweeper->kernel_info(), task_.machine);
+    entrant.runner.steps = built.steps;
+    entrant.runner.enqueue = [this, sweeper, is_allocated = false]() mutable -> Result<> {
       if (!std::exchange(is_allocated, true)) KERNPORT_TRY(sweeper->allocate(bench_.fields()));
       return sweeper->enqueue(bench_.fields(), scalars_);
     };
-    const Choice built = sweeper->sweep().fusion;
     // The best march of a grid that is cut is not that of the whole.
-    const std::int64_t march = bench_.is_cut() ? 0 : sweeper->march();
-    return Entrant{built,
-                   {enqueue, built.steps},
-                   spills(sweeper->kernel_info(), task_.machine),
-                   [this, built, march] {
-                     return proposals_for(
-                         fused_moves(task_, built, march), built, bench_.site(),
-                         [this](const ScheduleRequest& each) { return propose(each); });
-                   }};
+    entrant.neighbours = [this, built, march = bench_.is_cut() ? 0 : sweeper->march()] {
+      return proposals_for(fused_moves(task_, built, march), built, bench_.site(),
+                           [this](const auto& each) { return propose(each); });
+    };
+    return entrant;
   }
 
  private:
