@@ -89,6 +89,11 @@ TEST(Bench, TimesTheExamplesPlainAndFused) {
   EXPECT_DOUBLE_EQ(fused.at("gain"), double(fused["value"]) / double(plain["value"]));
 }
 
+TEST(Bench, TunesFirstIfAskedTo) {
+  const Printed printed = run({.only = {"wave-plain"}, .shape = {12, 40}, .tuning_seconds = -1});
+  EXPECT_TRUE(failed_with(printed.result, Status::bad_input, {"wave-plain", "tuner's budget"}));
+}
+
 TEST(Bench, SaysSoIfStepsWereNotFused) {
   const Printed printed = run({.only = {"wave-fused"}, .shape = {12, 40}, .schedules = {"fuse=1"}});
   EXPECT_THAT(printed.text, testing::ContainsRegex("GLUP/s +not fused"));

@@ -134,7 +134,8 @@ Result<std::vector<Case>> choose_cases(const Rig& rig, const Options& options) {
 Result<> run(const Options& options, std::FILE* out) {
   KERNPORT_LET(device, Device::open());
   const double standard_seconds = is_gpu(device) ? 0.03 : 0.1;
-  const Rig rig = {device, options.sample_seconds > 0 ? options.sample_seconds : standard_seconds};
+  const Rig rig = {device, options.sample_seconds > 0 ? options.sample_seconds : standard_seconds,
+                   options.tuning_seconds};
   KERNPORT_LET(cases, choose_cases(rig, options));
   Report report(out, options, device);
   std::optional<double> copy_rate;

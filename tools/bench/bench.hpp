@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <kernport/result.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Options {
   std::vector<std::string> schedules;  // one row of each stencil for each; empty for the default
   // And for each of these.
   std::vector<Boundary> boundaries = {Boundary::periodic, Boundary::constant, Boundary::none};
+  std::optional<double> tuning_seconds = {};  // for each workload's row; 0 for the tuner's default
   double sample_seconds = 0;  // of each timed call; 0 for 0.03 on a GPU and 0.1 elsewhere
 };
 

@@ -22,7 +22,7 @@ Result<> announce_long_run(const Simulation& simulation) {
 }
 
 Result<> check_against_plain(const Rig& rig, const Workload& workload, const Simulation& fused) {
-  KERNPORT_LET(plain, start(rig, workload, fused.shape(), "", 1));
+  KERNPORT_LET(plain, start({rig.device}, workload, fused.shape(), "", 1));
   // Auto times both ways before it settles, which takes many steps of a small grid.
   const std::uint64_t settling = cells_in(fused.shape()) < 1 << 24 ? 500 : 0;
   for (const Simulation& simulation : {fused, plain}) {

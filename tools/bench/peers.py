@@ -8,7 +8,9 @@ the rest go on, and the exit status is 1.
 
 import argparse
 import importlib.util
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 from comparison.chart import as_chart
@@ -92,7 +94,10 @@ def load(path: Path) -> Results:
 def main() -> int:
     arguments = parse_arguments()
     try:
-        results = load(arguments.load) if arguments.load else measure(arguments)
+        with tempfile.TemporaryDirectory() as cache:
+            if not arguments.tune:  # the usual cache may hold tuned schedules
+                os.environ["KERNPORT_CACHE_DIR"] = cache
+            results = load(arguments.load) if arguments.load else measure(arguments)
         print(as_table(results), flush=True)
         if arguments.chart:
             arguments.chart.write_text(as_chart(results, arguments.chart_type), encoding="utf-8")

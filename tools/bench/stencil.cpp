@@ -124,6 +124,7 @@ Result<Simulation> start(const Rig& rig, const Workload& workload, const Shape& 
                          const std::string& schedule, std::uint32_t fuse) {
   KERNPORT_LET(program, Program::parse(workload.text, workload.name));
   KERNPORT_LET(simulation, Simulation::create(program, shape, {rig.device, schedule, {}, fuse}));
+  if (rig.tuning_seconds) KERNPORT_TRY(simulation.tune(*rig.tuning_seconds));
   KERNPORT_TRY(simulation.advance(0));
   return simulation;
 }

@@ -6,7 +6,7 @@
 
 namespace kernport::bench {
 
-// A simulation whose `init` has run. `fuse` is as in SimulationOptions.
+// A simulation whose `init` has run, tuned if the rig says so. `fuse` is as in SimulationOptions.
 [[nodiscard]] Result<Simulation> start(const Rig& rig, const Workload& workload, const Shape& shape,
                                        const std::string& schedule, std::uint32_t fuse);
 

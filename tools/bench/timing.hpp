@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <kernport/runtime.hpp>
+#include <optional>
 
 namespace kernport::bench {
 
@@ -16,6 +17,7 @@ inline bool is_gpu(const Device& device) { return device.info().kind == KERNPORT
 struct Rig {
   Device device = {};
   double sample_seconds = 0;
+  std::optional<double> tuning_seconds = {};  // as in Options
 };
 
 // What a row measured.

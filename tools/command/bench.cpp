@@ -23,6 +23,10 @@ Result<> bench(const BenchFlags& flags) {
   KERNPORT_LET(shape, flags.shape ? parse_shape(*flags.shape) : Shape());
   kernport::bench::Options options{
       .json = flags.json, .only = flags.only, .shape = shape, .schedules = flags.schedules};
+  if (flags.tune) {
+    KERNPORT_LET(budget, parse_budget(*flags.tune));
+    options.tuning_seconds = budget;
+  }
   if (!flags.boundaries.empty()) options.boundaries.clear();
   for (const std::string& text : flags.boundaries) {
     KERNPORT_LET(boundary, parse_boundary(text));

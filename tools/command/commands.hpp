@@ -71,6 +71,7 @@ struct BenchFlags {
   std::optional<std::string> shape;
   std::vector<std::string> schedules;
   std::vector<std::string> boundaries;
+  std::optional<std::string> tune;
 };
 
 [[nodiscard]] Result<> run(const RunFlags& flags);

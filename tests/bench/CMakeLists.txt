@@ -1,0 +1,1 @@
+kernport_add_pytest(bench_peers_test)
