@@ -7,6 +7,7 @@ kernport_add_part(kernport_generator
   fuse/estimate.cpp
   fuse/holdings.cpp
   fuse/landings.cpp
+  fuse/ring_plan.cpp
   fuse/sweep.cpp
   fuse/time_loop.cpp
   schedule/any_shape.cpp
@@ -26,7 +27,9 @@ kernport_add_part(kernport_generator
   lower/fused/march_with_items.cpp
   lower/fused/march_with_loops.cpp
   lower/fused/registers.cpp
+  lower/fused/rings.cpp
   lower/fused/stages.cpp
+  lower/hoist.cpp
   lower/lower.cpp
   lower/random.cpp
   lower/reads.cpp

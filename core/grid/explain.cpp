@@ -66,8 +66,7 @@ std::string extra_memory(const Sweeper& sweeper, const Grid& grid) {
         fmt::format("{} for a copy of {}", format_bytes(own_bytes(grid, field)), field.name));
   }
   if (parts.empty()) parts.emplace_back("no extra copy of a field");
-  std::uint64_t rings = 0;
-  for (const auto& [type, cells] : sweeper.sweep().scratch_cells) rings += cells * size_of(type);
+  const auto rings = static_cast<std::uint64_t>(sweeper.sweep().scratch_bytes());
   if (rings > 0)
     parts.push_back(fmt::format("{} of rings for each block at work", format_bytes(rings)));
   return joined(parts, "; ");

@@ -24,6 +24,12 @@ struct Level {
   std::optional<int> rim_of = {};
 };
 
+// A level is held as the bits that memory would hold, in a type of at least 32 bits.
+inline Type held_type(const Program& program, const Level& level) {
+  const Type type = program.fields[level.array].type;
+  return size_of(type) < 4 ? Type::i32 : type;
+}
+
 // One read of a level, boundary rules aside.
 struct Tap {
   int level = 0;

@@ -9,6 +9,9 @@ namespace {
 // Compilers need minutes for more.
 constexpr std::int64_t most_fused_code = 100'000;
 
+// On a small grid, short code is worth more than the last bit of speed.
+constexpr double usual_steps = 1e5;
+
 int widest_of(const TimeLoop& loop) {
   int widest = 4;
   for (const int kernel : loop.kernels) widest = std::max(widest, loop.footprints[kernel].widest);
@@ -57,11 +60,30 @@ std::vector<Schedule> schedules_for_loops(const FusedTask& task) {
     const std::int64_t side = divide_up(loop.shape[axis], divide_up(loop.shape[axis], most));
     return static_cast<int>(divide_up(side, unit)) * unit;
   };
+  // Rows that are computed together share their loads, as far as the registers go.
+  int size = 0;
+  int bytes = 0;
+  for (const int kernel : loop.kernels) {
+    size = std::max(size, loop.footprints[kernel].code_size);
+    bytes += loop.footprints[kernel].bytes;
+  }
+  Schedule common{.lanes = lanes};
+  const std::int64_t cells = loop.shape[0] * loop.shape[1] * loop.shape[2];
+  const bool is_lean = size > 200 || cells <= 8 * few_cells;
+  if (loop.program.rank > 1)
+    common.tile[z] = is_lean ? 1
+                     : size > 48 || (loop.program.rank == 3 && task.dialect.vector_bytes() < 64)
+                         ? 2
+                         : 4;
+  if (loop.program.rank > 2) common.tile[y] = is_lean ? 1 : 2;
+  common.stream = cells > task.machine.cache_bytes / std::max(bytes, 1);
+  common.prefetch = common.stream && loop.program.rank > 1 ? 1 : 0;
+
   std::vector<Schedule> schedules;
   for (const int rows : {8, 12, 16, 24, 32, 48, 64, 96}) {
     for (const int columns : {128, 256, 512, 1024, 2048, 4096}) {
-      Schedule& schedule = schedules.emplace_back(Schedule{.lanes = lanes, .stream = true});
-      schedule.group[y] = fit(y, rows, 1);
+      Schedule& schedule = schedules.emplace_back(common);
+      schedule.group[y] = fit(y, rows, common.tile[y]);
       schedule.group[x] = fit(x, columns, lanes);
     }
   }
@@ -114,8 +136,9 @@ Result<std::vector<Candidate>> rank_fusions(const FusedTask& task, const FusionR
     }
   }
   if (candidates.empty()) return Failure(std::move(obstacle));
-  std::ranges::stable_sort(candidates, {},
-                           [](const Candidate& each) { return each.estimate.seconds; });
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& each) {
+    return each.estimate.seconds + seconds_to_compile(each.estimate) / usual_steps;
+  });
   return candidates;
 }
 

@@ -64,7 +64,7 @@ Work work_of(const FusedTask& task, const Sweep& sweep) {
         std::min(edge_share * static_cast<double>(stage.choices), 1 + operations / 16);
     work.operations += operations;
     work.slots +=
-        words * (task.has_groups() ? operations + at_edges : std::max(operations / 2, moves * 0.6));
+        words * (task.has_groups() ? operations + at_edges : std::max(operations, moves * 0.7));
     work.code_size +=
         (stage.operations + std::ssize(stage.results)) * (loop.has_edges() ? 2 : 1) + stage.choices;
   }
@@ -149,7 +149,8 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
   const Work work = work_of(task, sweep);
   const int item_cells = schedule.tile[y] * (task.has_groups() ? schedule.lanes : 1);
   Estimate result{.registers = task.has_groups() ? count_registers(loop, sweep) : 0,
-                  .code_size = work.code_size * item_cells * schedule.tile[z]};
+                  .code_size = work.code_size * (task.has_groups() ? item_cells : 4 * item_cells) *
+                               schedule.tile[z]};
 
   const std::int64_t at_once = blocks_at_once(task, sweep, result.registers);
   const std::int64_t march = choose_march(loop, sweep, at_once);
@@ -181,12 +182,12 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
     const double busy = items / (items + 112) / (waits ? 1.15 : 1) / (1 + spilled / 40);
     round_slots = items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24);
   } else {
-    double scratch = 0;
-    for (const auto& [type, cells] : sweep.scratch_cells)
-      scratch += static_cast<double>(cells) * size_of(type);
-    const bool fits = scratch <= static_cast<double>(task.machine.local_cache_bytes);
-    round_slots =
-        work.slots * side(y, 0.5) * (side(x, 0.5) + 4 * schedule.lanes) * (fits ? 1 : 1.5);
+    const Machine& machine = task.machine;
+    const std::int64_t beyond = sweep.scratch_bytes() - machine.local_cache_bytes;
+    const double slowdown = beyond <= 0                                                 ? 1
+                            : beyond <= machine.cache_bytes / machine.compute_units / 4 ? 1.08
+                                                                                        : 1.6;
+    round_slots = work.slots * side(y, 0.5) * (side(x, 0.5) + 4 * schedule.lanes) * slowdown;
   }
   const double computing = rounds_in_all(loop, sweep, march, at_once) * round_slots /
                            operations_per_second(task.machine, task.dialect);
@@ -195,7 +196,7 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
 
   const int steps = sweep.fusion.steps;
   result.seconds = (2 * launch_seconds(task.machine) +
-                    (task.has_groups() ? blend(computing, moving) : computing + moving)) /
+                    (task.has_groups() ? blend(computing, moving) : computing + 0.7 * moving)) /
                    steps;
   result.bytes = bytes / steps;
   result.operations = work.operations * spread(task.has_groups() ? 1 : 0.5) / steps;

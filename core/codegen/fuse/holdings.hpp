@@ -72,10 +72,4 @@ Holdings find_holdings(const TimeLoop& loop, const Chain& chain, const ItemShape
 // Halves the shared memory, at the price of a second barrier in each round.
 void add_midway_barrier(Holdings& holdings);
 
-// A level is held as the bits that memory would hold, in a type of at least 32 bits.
-inline Type held_type(const Program& program, const Level& level) {
-  const Type type = program.fields[level.array].type;
-  return size_of(type) < 4 ? Type::i32 : type;
-}
-
 }  // namespace kernport::codegen

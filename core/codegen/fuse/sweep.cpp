@@ -83,22 +83,14 @@ Result<> arrange_items(const FusedTask& task, Sweep& sweep) {
 // A thread computes each stage on the block and that stage's own margin.
 Result<> arrange_rings(const FusedTask& task, Sweep& sweep) {
   const Schedule& schedule = sweep.fusion.schedule;
-  const Chain& chain = sweep.chain;
   const auto [z, y, x] = task.loop.axes;
   const int lanes = sweep.access_lanes = schedule.lanes;
   sweep.block[y] = schedule.group[y];
   sweep.block[x] = round_up_to(schedule.group[x], lanes);
 
   int sideways = 0;
-  sweep.rings.resize(chain.levels.size());
-  for (const Stage& stage : chain.stages) {
-    for (const int level : stage.results) sweep.rings[level].planes = schedule.tile[z];
-    for (const Tap& tap : stage.taps) {
-      int& planes = sweep.rings[tap.level].planes;
-      planes = std::max(planes, chain.age(stage, tap, task.loop.axes) + schedule.tile[z]);
-      sideways = std::max(sideways, std::abs(tap.offset[x]));
-    }
-  }
+  for (const Stage& stage : sweep.chain.stages)
+    for (const Tap& tap : stage.taps) sideways = std::max(sideways, std::abs(tap.offset[x]));
   // Margins end on whole vectors, whose spare lanes read further still.
   const auto padded = [&](int halo) {
     return round_up_to(halo, lanes) + round_up_to(sideways, lanes);
@@ -110,18 +102,11 @@ Result<> arrange_rings(const FusedTask& task, Sweep& sweep) {
       sweep.row_pitch *
       ((sweep.block[y] + sweep.halo[y].low + sweep.halo[y].high + schedule.tile[y] - 1) | 1);
 
-  std::int64_t bytes = 0;
-  for (std::size_t level = 0; level < chain.levels.size(); ++level) {
-    Sweep::Ring& ring = sweep.rings[level];
-    if (ring.planes == 0) continue;
-    const Type type = held_type(task.loop.program, chain.levels[level]);
-    ring.start = sweep.scratch_cells[type];
-    sweep.scratch_cells[type] += ring.planes * sweep.plane_pitch;
-    bytes += ring.planes * sweep.plane_pitch * size_of(type);
-    if (bytes > most_scratch_bytes)
+  sweep.rings = share_rings(task.loop, sweep.chain, schedule.tile[z]);
+  for (const auto& [type, planes] : sweep.rings.planes)
+    if (sweep.plane_pitch > most_scratch_bytes / size_of(type) / planes)
       return refuse("they need more than {} MiB of scratch memory for each thread",
                     most_scratch_bytes >> 20);
-  }
   return {};
 }
 
@@ -141,6 +126,12 @@ ArrayFacts facts_of(const TimeLoop& loop, std::span<const Layout> layouts) {
     facts.padded &= layout.padded;
   }
   return facts;
+}
+
+std::int64_t Sweep::scratch_bytes() const {
+  std::int64_t bytes = 0;
+  for (const auto& [type, planes] : rings.planes) bytes += scratch_cells(type) * size_of(type);
+  return bytes;
 }
 
 int Sweep::extra_planes(const Axes& axes) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/fuse/holdings.hpp"
+#include "codegen/fuse/ring_plan.hpp"
 #include "codegen/schedule/choose.hpp"
 
 namespace kernport::codegen {
@@ -39,16 +40,14 @@ struct Sweep {
   Holdings holdings = {};
   int shared_bytes = 0;
 
-  // With loops: each level is a ring of planes, in the scratch memory of its type.
-  struct Ring {
-    std::int64_t start = 0;
-    int planes = 0;
-  };
-  std::vector<Ring> rings = {};  // by level
+  // With loops.
+  RingPlan rings = {};
   std::int64_t row_pitch = 0;
   std::int64_t plane_pitch = 0;
-  std::map<Type, std::int64_t> scratch_cells = {};  // for one thread
 
+  // For one group.
+  std::int64_t scratch_cells(Type type) const { return rings.planes.at(type) * plane_pitch; }
+  std::int64_t scratch_bytes() const;
   int items() const {
     const PerAxis<int>& group = fusion.schedule.group;
     return group[0] * group[1] * group[2];

@@ -47,7 +47,10 @@ Function lower(const FusedTask& task, const Sweep& sweep) {
                     .resident_groups = sweep.fusion.schedule.resident};
   if (sweep.shared_bytes > task.machine.shared_bytes) function.carved_bytes = sweep.shared_bytes;
   Writer writer(function, task.dialect);
-  writer.comment(to_string(sweep.fusion, task.loop.program.rank));
+  // The march is an argument, and must not keep the cache from knowing this code.
+  Fusion shown = sweep.fusion;
+  shown.march = 0;
+  writer.comment(to_string(shown, task.loop.program.rank));
   (task.has_groups() ? march_with_items : march_with_loops)(SweepFrame(task, sweep, writer));
   std::ranges::sort(function.parameters);
   return function;

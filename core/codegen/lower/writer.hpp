@@ -4,6 +4,7 @@
 #include <map>
 
 #include "codegen/ir/function.hpp"
+#include "codegen/lower/hoist.hpp"
 #include "codegen/lower/value.hpp"
 
 namespace kernport::codegen {
@@ -51,6 +52,13 @@ class Writer {
     function_.body.push_back({Statement::loop, counter, {first.expr(), stop.expr(), step.expr()}});
     body(value_of(counter));
     function_.body.push_back({Statement::end});
+  }
+
+  // The same, with all that does not change in it computed before it.
+  void tight_loop(Name name, Value first, Value stop, Value step, const auto& body) {
+    const std::size_t opening = function_.body.size();
+    loop(std::move(name), first, stop, step, body);
+    hoist_invariants(function_, opening);
   }
 
   void when(Value condition, const auto& body) {

@@ -102,9 +102,10 @@ Result<> Sweeper::allocate(Fields& fields) {
   launches_.clear();
   for (const int field : task_.loop.fields()) KERNPORT_TRY(fields.require(field));
   for (const auto& [array, holder] : destinations_) KERNPORT_TRY(fields.require(holder));
-  for (const auto& [type, cells] : sweep_.scratch_cells)
-    KERNPORT_TRY(provide_zeros(site_, scratch_[type],
-                               static_cast<std::uint64_t>(cells) * groups_ * size_of(type)));
+  for (const auto& [type, planes] : sweep_.rings.planes)
+    KERNPORT_TRY(provide_zeros(
+        site_, scratch_[type],
+        static_cast<std::uint64_t>(sweep_.scratch_cells(type)) * groups_ * size_of(type)));
   return provide_zeros(site_, clock_, sizeof(std::int64_t));
 }
 

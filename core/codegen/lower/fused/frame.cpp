@@ -78,6 +78,11 @@ Value SweepFrame::load_if(Value needed, const Level& level, const Point& cell, i
   return writer().evaluate(stored).to(held_type(program(), level));
 }
 
+void SweepFrame::prefetch(const Level& level, const Point& cell) const {
+  writer().prefetch(buffer_of(level.array, Symbol::input),
+                    index_of(level.array, level.component, cell));
+}
+
 void SweepFrame::store(const Level& level, const Point& cell, Value held) const {
   store_if(writer().values().truth(true), level, cell, held);
 }

@@ -36,6 +36,7 @@ class SweepFrame : public Signature {
   Value load(const Level& level, const Point& cell, int lanes) const;
   void store(const Level& level, const Point& cell, Value held) const;
   void store_if(Value wanted, const Level& level, const Point& cell, Value held) const;
+  void prefetch(const Level& level, const Point& cell) const;
   // A load that wastes no bandwidth where it is not needed, and then gives anything.
   Value load_if(Value needed, const Level& level, const Point& cell, int lanes) const;
 

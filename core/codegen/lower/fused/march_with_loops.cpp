@@ -1,47 +1,46 @@
 // A thread marches through the planes of its block, with each level in a ring of planes that stays
 // in the core's cache. Every stage is a plain vector loop from rings to rings.
+#include "codegen/lower/fused/rings.hpp"
 #include "codegen/lower/fused/stages.hpp"
 
 namespace kernport::codegen {
 namespace {
 
-class LoopMarch {
+// One pass: each stage in turn advances by the planes of a tile.
+class LoopPass {
  public:
-  LoopMarch(const SweepFrame& frame, Value block)
+  LoopPass(const SweepFrame& frame, const PerAxis<Interval>& own, Value rounds_done, Value front)
       : frame_(frame),
         writer_(frame.writer()),
-        sweep_(frame.sweep()),
+        chain_(frame.chain()),
         axes_(frame.axes()),
         tile_(frame.schedule().tile),
         lanes_(frame.schedule().lanes),
-        own_(frame.own_cells(block)),
+        own_(own),
+        front_(front),
+        rings_(frame, own, rounds_done),
         stages_(frame, false) {}
 
   void write() {
-    const Interval& planes = own_[axes_.z];
-    const Reach reach = front_reach(frame_.chain(), axes_);
-    writer_.loop({.role = "rounds_done"}, frame_.index(0),
-                 planes.stop - planes.first + (reach.low + reach.high),
-                 frame_.index(tile_[axes_.z]), [&](Value round) {
-                   round_ = round;
-                   for (const Stage& stage : frame_.chain().stages)
-                     write_stage(stage, planes.first + round - (reach.low + stage.lag));
-                 });
+    for (const Stage& stage : chain_.stages) {
+      Point first;
+      const Value plane = first[axes_.z] = front_ - stage.lag;
+      const Interval planes = needed(stage, axes_.z);
+      writer_.when(plane + tile_[axes_.z] > planes.first && plane < planes.stop, [&] {
+        along(axes_.y, first, needed(stage, axes_.y), tile_[axes_.y],
+              [&](const Point& row) { write_rows(stage, row); });
+      });
+    }
   }
 
  private:
-  using Body = std::function<void(const Point&)>;
+  int tile_rows() const { return tile_[axes_.z] * tile_[axes_.y]; }
 
-  void write_stage(const Stage& stage, Value plane) {
-    const Interval planes = needed(stage, axes_.z);
-    writer_.when(plane + tile_[axes_.z] > planes.first && plane < planes.stop, [&] {
-      Point first;
-      first[axes_.z] = plane;
-      along(axes_.y, first, needed(stage, axes_.y), tile_[axes_.y],
-            [&](const Point& row) { write_rows(stage, row); });
-      for (const int level : stage.results)
-        if (frame_.chain().levels[level].stored) write_out(level, first);
-    });
+  PerAxis<int> distance_of(int row) const {
+    PerAxis<int> distance{};
+    distance[axes_.z] = row / tile_[axes_.y];
+    distance[axes_.y] = row % tile_[axes_.y];
+    return distance;
   }
 
   Interval needed(const Stage& stage, int axis) const {
@@ -54,60 +53,91 @@ class LoopMarch {
   // The middle of an inner row runs in a tight loop that knows nothing of edges.
   void write_rows(const Stage& stage, const Point& row) {
     const TimeLoop& loop = frame_.loop();
-    const std::optional<int> rim_of = frame_.chain().levels[stage.results[0]].rim_of;
+    const std::optional<int> rim_of = chain_.levels[stage.results[0]].rim_of;
     const bool is_rim = rim_of && loop.covers_bulk(*rim_of);
     const bool minds_edges = stage.kernel || is_rim;
+    const bool has_ends = !stage.kernel || loop.has_edges(axes_.x);
     Interval cells = needed(stage, axes_.x);
     cells = {cells.first & -lanes_, (cells.stop + (lanes_ - 1)) & -lanes_};
-    const auto vectors = [&](const Interval& part, bool inner_row, bool inner_columns) {
-      PerAxis<bool> inner{};
-      for (int axis = 0; axis < max_fused_rank; ++axis)
-        inner[axis] = axis == axes_.x ? inner_columns : inner_row || !loop.has_edges(axis);
-      along(axes_.x, row, part, lanes_,
-            [&](const Point& first) { write_tile(stage, first, inner); });
-    };
 
     Value is_inner = writer_.values().truth(true);
-    for (const int axis : {axes_.z, axes_.y})
-      if (minds_edges && loop.has_edges(axis))
+    PerAxis<bool> inner_anyway{};
+    for (const int axis : {axes_.z, axes_.y}) {
+      inner_anyway[axis] = !minds_edges || !loop.has_edges(axis);
+      if (!inner_anyway[axis])
         is_inner = is_inner && frame_.interior(axis).holds({row[axis], row[axis] + tile_[axis]});
-    const bool has_ends = !stage.kernel || loop.has_edges(axes_.x);
-    const auto inner_rows = [&] {
-      if (!has_ends) return vectors(cells, true, true);
-      const Interval middle =
-          middle_of(cells, minds_edges ? frame_.interior(axes_.x)
-                                       : Interval{frame_.index(0), frame_.extent(axes_.x)});
+    }
+    inner_anyway[axes_.x] = !has_ends;
+
+    const auto inner_row = [&] {
+      PerAxis<bool> inner = {true, true, true, true};
+      if (!has_ends) return write_vectors(stage, row, cells, inner);
+      const Interval interior = minds_edges ? frame_.interior(axes_.x)
+                                            : Interval{frame_.index(0), frame_.extent(axes_.x)};
+      const Value first =
+          lesser(greater((interior.first + (lanes_ - 1)) & -lanes_, cells.first), cells.stop);
       write_middle_and_ends(
-          frame_, cells, middle,
+          frame_, cells, {first, greater(lesser(interior.stop & -lanes_, cells.stop), first)},
           [&](const Interval& part) {
-            if (!is_rim) vectors(part, true, true);
+            if (!is_rim) write_vectors(stage, row, part, inner);
           },
-          [&](const Interval& part) { vectors(part, true, false); });
+          [&](const Interval& part) {
+            PerAxis<bool> but_x = inner;
+            but_x[axes_.x] = false;
+            write_vectors(stage, row, part, but_x);
+          });
     };
-    writer_.when(is_inner, inner_rows, [&] { vectors(cells, false, !has_ends); });
+    writer_.when(is_inner, inner_row, [&] { write_vectors(stage, row, cells, inner_anyway); });
   }
 
-  Interval middle_of(const Interval& cells, const Interval& interior) const {
-    const Value first =
-        lesser(greater((interior.first + (lanes_ - 1)) & -lanes_, cells.first), cells.stop);
-    return {first, greater(lesser(interior.stop & -lanes_, cells.stop), first)};
+  void write_vectors(const Stage& stage, Point row, const Interval& part,
+                     const PerAxis<bool>& inner) {
+    const bool is_tight = std::ranges::count(std::span(inner).first(max_fused_rank), false) == 0;
+    row[axes_.x] = part.first;
+    RowWindows windows(frame_, rings_);
+    if (is_tight) windows.open(stage, row);
+    along(axes_.x, row, part, lanes_, [&](const Point& origin) {
+      if (is_tight && stage.kernel) write_prefetches(stage, origin);
+      windows.enter(origin);
+      write_tile(stage, origin, inner, windows);
+      windows.leave();
+    });
   }
 
-  void write_tile(const Stage& stage, const Point& origin, const PerAxis<bool>& inner) {
+  // The stages that compute share out the rows that the next pass loads, so that those arrive
+  // while there is other work to do.
+  void write_prefetches(const Stage& stage, const Point& origin) {
+    if (frame_.schedule().prefetch == 0 || !frame_.task().arrays.contiguous) return;
+    const auto computes = [](const Stage& other) { return other.kernel.has_value(); };
+    const auto sharers = std::ranges::count_if(chain_.stages, computes);
+    const auto own_turn = std::count_if(chain_.stages.data(), &stage, computes);
+    int turn = 0;
+    for (const Stage& loading : chain_.stages) {
+      const Level& level = chain_.levels[loading.results[0]];
+      for (int row = 0; row < tile_rows() && !loading.kernel && !level.rim_of; ++row) {
+        if (turn++ % sharers != own_turn) continue;
+        const PerAxis<int> distance = distance_of(row);
+        Point cell = origin;
+        cell[axes_.z] =
+            frame_.address(axes_.z, front_ + (tile_[axes_.z] + distance[axes_.z] - loading.lag));
+        cell[axes_.y] = frame_.address(axes_.y, origin[axes_.y] + distance[axes_.y]);
+        frame_.prefetch(level, cell);
+      }
+    }
+  }
+
+  void write_tile(const Stage& stage, const Point& origin, const PerAxis<bool>& inner,
+                  const RowWindows& windows) {
     std::vector<Spot> spots;
-    std::vector<PerAxis<int>> distances;
-    for (int at = 0; at < tile_[axes_.z] * tile_[axes_.y]; ++at) {
-      PerAxis<int>& distance = distances.emplace_back();
-      distance[axes_.z] = at / tile_[axes_.y];
-      distance[axes_.y] = at % tile_[axes_.y];
+    for (int row = 0; row < tile_rows(); ++row) {
+      const PerAxis<int> distance = distance_of(row);
       Point first;
       for (int axis = 0; axis < max_fused_rank; ++axis) first[axis] = origin[axis] + distance[axis];
       spots.push_back({first, lanes_, {}, inner, [&, distance](const Tap& tap) {
                          PerAxis<int> total = distance;
                          for (const int axis : {axes_.y, axes_.x}) total[axis] += tap.offset[axis];
-                         total[axes_.z] -= frame_.chain().age(stage, tap, axes_);
-                         return writer_.load(ring(tap.level), in_ring(tap.level, origin, total),
-                                             lanes_);
+                         total[axes_.z] -= chain_.age(stage, tap, axes_);
+                         return windows.read(tap.level, total);
                        }});
     }
 
@@ -115,16 +145,20 @@ class LoopMarch {
     if (stage.kernel)
       results = stages_.compute(stage, spots);
     else
-      for (const Spot& spot : spots) results.push_back({load(stage.results[0], spot)});
-    for (std::size_t at = 0; at < spots.size(); ++at)
+      for (const Spot& spot : spots)
+        results.push_back({load(chain_.levels[stage.results[0]], spot)});
+    for (int row = 0; row < tile_rows(); ++row) {
       for (std::size_t which = 0; which < stage.results.size(); ++which) {
         const int level = stage.results[which];
-        writer_.store(ring(level), in_ring(level, origin, distances[at]), results[at][which]);
+        const Value value = writer_.evaluate(results[row][which]);
+        if (frame_.sweep().rings.places[level].size > 0)
+          rings_.store(level, origin, distance_of(row), value);
+        if (chain_.levels[level].stored) store(chain_.levels[level], spots[row], value);
       }
+    }
   }
 
-  Value load(int index, const Spot& spot) {
-    const Level& level = frame_.chain().levels[index];
+  Value load(const Level& level, const Spot& spot) {
     const int x = axes_.x;
     Point cell = spot.first;
     for (const int axis : {axes_.z, axes_.y}) cell[axis] = frame_.address(axis, cell[axis]);
@@ -141,66 +175,52 @@ class LoopMarch {
     return writer_.values().pack(cells);
   }
 
-  void write_out(int index, const Point& first) {
-    const Interval& cells = own_[axes_.x];
-    const Value whole_stop = frame_.task().arrays.contiguous ? cells.stop & -lanes_ : cells.first;
-    for (int round = 0; round < tile_[axes_.z]; ++round) {
-      Point plane = first;
-      plane[axes_.z] = first[axes_.z] + round;
-      PerAxis<int> distance{};
-      distance[axes_.z] = round;
-      const auto copy = [&](const Point& row, const Interval& part, int lanes) {
-        along(axes_.x, row, part, lanes, [&](const Point& cell) {
-          frame_.store(frame_.chain().levels[index], cell,
-                       writer_.load(ring(index), in_ring(index, cell, distance), lanes));
-        });
-      };
-      writer_.when(own_[axes_.z].holds(plane[axes_.z]), [&] {
-        along(axes_.y, plane, own_[axes_.y], 1, [&](const Point& row) {
-          if (frame_.task().arrays.contiguous) copy(row, {cells.first, whole_stop}, lanes_);
-          copy(row, {whole_stop, cells.stop}, 1);
-        });
-      });
-    }
+  void store(const Level& level, const Spot& spot, Value value) {
+    const ArrayFacts& arrays = frame_.task().arrays;
+    const Value x = spot.first[axes_.x];
+    const Interval& columns = own_[axes_.x];
+    Value is_own = writer_.values().truth(true);
+    for (int axis = 0; axis <= frame_.last_axis(); ++axis)
+      is_own = is_own && own_[axis].holds(spot.first[axis]);
+    const bool may_overrun = frame_.loop().shape[axes_.x] % lanes_ == 0 ||
+                             (arrays.padded && arrays.aligned_lanes >= lanes_);
+    const Value is_whole = arrays.contiguous && !may_overrun
+                               ? x + lanes_ <= columns.stop
+                               : writer_.values().truth(arrays.contiguous);
+
+    writer_.when(is_own, [&] {
+      writer_.when(
+          is_whole, [&] { frame_.store(level, spot.first, value); },
+          [&] {
+            Point cell = spot.first;
+            for (int lane = 0; lane < lanes_; ++lane) {
+              cell[axes_.x] = x + lane;
+              frame_.store_if(x + lane < columns.stop, level, cell, value.lane(lane));
+            }
+          });
+    });
   }
 
-  void along(int axis, Point point, const Interval& part, int step, const Body& body) {
+  void along(int axis, Point point, const Interval& part, int step,
+             const std::function<void(const Point&)>& body) {
     const auto at = [&](Value coordinate) {
       point[axis] = coordinate;
       body(point);
     };
     if (axis > frame_.last_axis()) return at(frame_.index(0));
-    writer_.loop(axis_name("i", axis), part.first, part.stop, frame_.index(step), at);
-  }
-
-  SymbolId ring(int level) const {
-    const Type type = held_type(frame_.program(), frame_.chain().levels[level]);
-    return writer_.parameter({Argument::scratch, type}, Symbol::output, {.role = "rings"});
-  }
-
-  // Along z the distance is in rounds from the present one.
-  Value in_ring(int level, const Point& cell, const PerAxis<int>& distance) const {
-    const auto [start, planes] = sweep_.rings[level];
-    const auto [z, y, x] = axes_;
-    const Type type = held_type(frame_.program(), frame_.chain().levels[level]);
-    const Value plane = ((round_ + (distance[z] + planes)).to(Type::u64) % planes).to(Type::i64);
-    const Value corner =
-        writer_.work_item(WorkItem::group_id).to(Type::i64) * sweep_.scratch_cells.at(type) -
-        (own_[y].first - sweep_.halo[y].low) * sweep_.row_pitch -
-        (own_[x].first - sweep_.halo[x].low);
-    return corner + plane * sweep_.plane_pitch + cell[y] * sweep_.row_pitch + cell[x] +
-           (start + distance[y] * sweep_.row_pitch + distance[x]);
+    writer_.tight_loop(axis_name("i", axis), part.first, part.stop, frame_.index(step), at);
   }
 
   const SweepFrame& frame_;
   Writer& writer_;
-  const Sweep& sweep_;
+  const Chain& chain_;
   Axes axes_;
   PerAxis<int> tile_;
   int lanes_;
-  PerAxis<Interval> own_;
+  const PerAxis<Interval>& own_;
+  Value front_;
+  Rings rings_;
   Stages stages_;
-  Value round_;
 };
 
 }  // namespace
@@ -208,10 +228,18 @@ class LoopMarch {
 // Each group has rings of its own, so a few groups share out all the blocks.
 void march_with_loops(const SweepFrame& frame) {
   Writer& writer = frame.writer();
+  const int z = frame.axes().z;
+  const Reach reach = front_reach(frame.chain(), frame.axes());
+  const auto march = [&](Value block) {
+    const PerAxis<Interval> own = frame.own_cells(block);
+    const Value start = own[z].first - reach.low;
+    writer.loop({.role = "rounds_done"}, frame.index(0), own[z].stop + reach.high - start,
+                frame.index(frame.schedule().tile[z]),
+                [&](Value done) { LoopPass(frame, own, done, start + done).write(); });
+  };
   writer.loop({.role = "block"}, writer.work_item(WorkItem::group_id),
               writer.scalar({Argument::block_total, Type::u32}, {.role = "block_total"}),
-              writer.scalar({Argument::group_total, Type::u32}, {.role = "group_total"}),
-              [&](Value block) { LoopMarch(frame, block).write(); });
+              writer.scalar({Argument::group_total, Type::u32}, {.role = "group_total"}), march);
   if (frame.schedule().stream && !frame.task().dialect.find("fence").empty()) writer.fence();
 }
 
