@@ -30,6 +30,22 @@ def build(kernport, no_driver, tmp_path):
     return run
 
 
+@pytest.fixture(params=[("2d5pt", 4), ("3d7pt", 2)], ids=lambda pair: pair[0])
+def build_fused(request, kernport, no_driver, tmp_path):
+    """Gives the binary of a workload in f32, with a sweep of several steps."""
+    workload, steps = request.param
+    program, binary = tmp_path / "given.kern", tmp_path / "binary"
+    text = (ROOT / f"tools/bench/workloads/{workload}.kern").read_text()
+    program.write_text(text.replace("f64", "f32"))
+
+    def run(architecture):
+        target = ["--backend", "level_zero", "--arch", architecture]
+        kernport("emit", program, "--fuse", steps, *target, "--binary", binary)
+        return binary
+
+    return run
+
+
 def output_of(*command):
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
@@ -43,6 +59,20 @@ def test_spirv_is_valid(build, front_end, tool, program):
 @each_program
 def test_pvc_gets_native_code(build, ocloc, program):
     assert build(program, "pvc").read_bytes().startswith(b"\x7fELF")
+
+
+def test_fused_spirv_is_valid(build_fused, front_end, tool):
+    binary = build_fused("spirv")
+    assert output_of(tool("spirv-val"), binary) == ""
+    assert re.search(
+        r'OpEntryPoint Kernel %\w+ "fused_steps"', output_of(tool("spirv-dis"), binary)
+    )
+
+
+def test_pvc_gets_a_native_fused_sweep(build_fused, ocloc):
+    code = build_fused("pvc").read_bytes()
+    assert code.startswith(b"\x7fELF")
+    assert b"fused_steps" in code
 
 
 def test_spirv_forbids_contraction_and_fixes_the_subgroup(build, front_end, tool):

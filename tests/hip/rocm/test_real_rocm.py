@@ -33,6 +33,11 @@ def figures(binary, name):
     return [int(figure) for figure in found]
 
 
+def expect_no_spills(binary):
+    for spilt in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):
+        assert set(figures(binary, spilt)) == {0}, spilt
+
+
 def instructions(binary):
     return set(re.findall(r"^\s+([sv]_\w+?)(?:_e32|_e64)?\s", llvm("objdump", "-d", binary), re.M))
 
@@ -57,8 +62,19 @@ def test_with_no_gpu_the_runtime_gives_the_reason(release):
 def test_workloads_compile_with_no_spills(build, workload, element, architecture):
     binary = build(workload.read_text(encoding="utf-8").replace("f64", element), architecture)
     assert set(figures(binary, "wavefront_size")) == {WAVE_SIZES[architecture]}
-    for spilt in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):
-        assert set(figures(binary, spilt)) == {0}, spilt
+    expect_no_spills(binary)
+
+
+@pytest.mark.parametrize("architecture", WAVE_SIZES)
+@pytest.mark.parametrize(("workload", "steps"), [("2d5pt", 4), ("3d7pt", 2)])
+def test_fused_sweeps_compile_with_no_spills(workload, steps, architecture, tmp_path):
+    source, binary = tmp_path / "program.kern", tmp_path / "program.co"
+    text = (ROOT / f"tools/bench/workloads/{workload}.kern").read_text(encoding="utf-8")
+    source.write_text(text.replace("f64", "f32"), encoding="utf-8")
+    target = ("--backend=hip", f"--arch={architecture}")
+    kernport(6, "emit", source, f"--fuse={steps}", *target, "--binary", binary)
+    assert re.search(r"\.name: +fused_steps$", llvm("readelf", "--notes", binary), re.M)
+    expect_no_spills(binary)
 
 
 @pytest.mark.parametrize("architecture", WAVE_SIZES)
