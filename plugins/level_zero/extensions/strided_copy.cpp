@@ -1,4 +1,4 @@
-// "strided_copy/1": copies of regions, whose sizes have 32 bits. Larger boxes go row by row.
+// "strided_copy/1": copies of regions, whose sizes have 32 bits. Other boxes go row by row.
 #include <kernport/sdk/extensions/strided_copy.hpp>
 #include <limits>
 
@@ -12,9 +12,18 @@ using Side = sdk::BoxSide<Buffer>;
 
 std::byte* base_of(const Side& side) { return side.buffer ? side.buffer->at(0) : side.host_memory; }
 
+// Of ordinary host memory, Intel's driver maps only as many bytes as the region has, whatever its
+// pitches. Rows beyond those would be out of the device's reach.
+bool has_unmapped_rows(const Side& side, const kernport_box& box) {
+  const std::uint64_t last_row =
+      (box.rows - 1) * side.place.row_pitch + (box.slices - 1) * side.place.slice_pitch;
+  return side.buffer == nullptr && last_row > (box.rows * box.slices - 1) * box.row_bytes;
+}
+
 Result<> copy_box(Queue& queue, const Side& to, const Side& from, const kernport_box& box) {
   const std::uint64_t pitch = std::max(to.place.slice_pitch, from.place.slice_pitch);
-  if (box.slices > std::numeric_limits<std::uint32_t>::max() / pitch) {
+  if (box.slices > std::numeric_limits<std::uint32_t>::max() / pitch ||
+      has_unmapped_rows(to, box) || has_unmapped_rows(from, box)) {
     return shared::for_each_row(to.place, from.place, box, [&](auto to_offset, auto from_offset) {
       return queue.copy(base_of(to) + to_offset, base_of(from) + from_offset, box.row_bytes);
     });

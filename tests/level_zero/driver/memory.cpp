@@ -135,6 +135,10 @@ struct Region : ze_copy_region_t {
   [[nodiscard]] std::size_t offset(std::size_t row, std::size_t slice) const {
     return originX + (originY + row) * row_pitch + (originZ + slice) * slice_pitch;
   }
+  [[nodiscard]] bool has_gaps() const {
+    const std::size_t slices = std::max(depth, 1U);
+    return offset(height - 1, slices - 1) - offset(0, 0) > (height * slices - 1) * width;
+  }
 
   std::size_t row_pitch;
   std::size_t slice_pitch;
@@ -147,6 +151,9 @@ void append_region(List list, void* to, const ze_copy_region_t* to_region, std::
                    std::uint32_t wait_count, ze_event_handle_t* waits) {
   const Region target{*to_region, to_pitch, to_slice_pitch};
   const Region source{*from_region, from_pitch, from_slice_pitch};
+  // Intel's driver would map too little of it.
+  require((is_allocated(to) || !target.has_gaps()) && (is_allocated(from) || !source.has_gaps()),
+          "a region of ordinary host memory has gaps");
   const auto work = [=] {
     for (std::size_t slice = 0; slice < std::max(target.depth, 1U); ++slice)
       for (std::size_t row = 0; row < target.height; ++row)
