@@ -10,8 +10,7 @@ sdk::Dialect make_dialect() {
       {"language", "cuda"},
       {"kernel",
        "extern \"C\" __global__ void __launch_bounds__($items, $resident) $name($parameters) {"},
-      {"shared.carve",
-       "extern __shared__ uint4 kp_shared[]; $type* $name = ($type*)&kp_shared[$offset / 16];"},
+      {"shared.carve", cuda_family::carve_shared_memory},
       {"subgroup.size", "32"},
       {"subgroup.shuffle", "__shfl_sync(0xffffffff, $0, $1)"},
   });

@@ -16,7 +16,8 @@ function(add_hip_plugin name platform)
     driver/api.cpp driver/child.cpp
     extensions/cooperative.cpp extensions/fill.cpp extensions/free_memory.cpp
     extensions/global.cpp extensions/graph.cpp extensions/host_call.cpp extensions/image.cpp
-    extensions/managed.cpp extensions/native.cpp extensions/occupancy.cpp
+    extensions/kernel_attribute.cpp extensions/managed.cpp
+    extensions/native.cpp extensions/occupancy.cpp
     extensions/peer_copy.cpp extensions/pinned.cpp extensions/priority.cpp
     extensions/strided_copy.cpp extensions/timing.cpp)
   list(TRANSFORM sources PREPEND ${here}/)

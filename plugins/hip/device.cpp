@@ -63,6 +63,7 @@ Result<kernport_device_info> Device::describe(std::uint32_t index) {
                           std::min(get(hipDeviceAttributeMaxGridDimY), most_outer_groups),
                           std::min(get(hipDeviceAttributeMaxGridDimZ), most_outer_groups)},
       .priority = KERNPORT_PRIORITY_NATIVE_GPU,
+      .max_shared_memory_bytes = max_shared_memory_bytes(ordinal),
   };
   KERNPORT_TRY(api->check(describing, code));
   KERNPORT_TRY(identify(*api, ordinal, info));

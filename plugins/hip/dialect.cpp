@@ -18,6 +18,7 @@ sdk::Dialect make_dialect(const Target& target) {
       {"subgroup.shuffle", "__shfl($0, $1, kp_wave_size)"},
       {"sqrt.f32", "kp_sqrt($0)"},
   });
+  if (target.carves_shared_memory) dialect.set("shared.carve", cuda_family::carve_shared_memory);
   return dialect;
 }
 

@@ -13,9 +13,10 @@ const void* Device::extension(const Device* device, std::string_view name) {
       name,
       {cooperative_extension(*device), fill_extension(), free_memory_extension(),
        global_extension(), graph_extension(*device), host_call_extension(*device),
-       image_extension(*device), managed_extension(*device), native_extension(),
-       occupancy_extension(), peer_copy_extension(), pinned_extension(), priority_extension(),
-       strided_copy_extension(), cuda_family::template_extension<Compiler>(), timing_extension()});
+       image_extension(*device), kernel_attribute_extension(*device), managed_extension(*device),
+       native_extension(), occupancy_extension(), peer_copy_extension(), pinned_extension(),
+       priority_extension(), strided_copy_extension(), cuda_family::template_extension<Compiler>(),
+       timing_extension()});
 }
 
 constexpr kernport_plugin table =

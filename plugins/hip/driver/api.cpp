@@ -45,6 +45,7 @@ Result<Api> load_api() {
     return sdk::fail(Status::not_found, "the HIP runtime cannot be used: " + api.error().message);
   }
   api->release = installation.release;
+  api->set_attribute = installation.set_attribute;
   // With no GPU, ROCm 5 gives the second code and later ones the first.
   const hipError_t code = api->hipInit(0);
   if (code == hipErrorNoDevice || code == hipErrorInvalidDevice) {

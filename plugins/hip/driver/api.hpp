@@ -7,6 +7,9 @@
 
 namespace kernport::hip {
 
+// HIP has no function that sets an attribute of a module's kernel, so a platform may bring one.
+using SetAttribute = hipError_t (*)(hipFunction_t, kernport_kernel_attribute, int value);
+
 struct Api : sdk::Symbols {
   KERNPORT_SYMBOL(hipInit);
   KERNPORT_SYMBOL(hipGetLastError);
@@ -87,6 +90,7 @@ struct Api : sdk::Symbols {
   KERNPORT_OPTIONAL_SYMBOL(hipStreamEndCapture);
 
   int release = 0;  // ROCm's major version
+  SetAttribute set_attribute = nullptr;
 
   // `action` completes "HIP could not ...".
   [[nodiscard]] Result<> check(const char* action, hipError_t code) const {

@@ -12,6 +12,7 @@ struct Installation {
   int release;
   std::filesystem::path runtime;
   std::filesystem::path compiler;  // the library that has hiprtc's functions
+  SetAttribute set_attribute = nullptr;
 };
 
 // Loads nothing.
@@ -24,14 +25,18 @@ struct Installation {
 struct Target {
   std::string architecture;
   unsigned wave_size;
-  std::vector<std::string> options;  // for hiprtc, before the source's own
-  std::string helpers;               // for generated source: see dialect.hpp
+  std::vector<std::string> options;   // for hiprtc, before the source's own
+  std::string helpers;                // for generated source: see dialect.hpp
+  bool carves_shared_memory = false;  // whether generated kernels ask for theirs at launch
 };
 
 // The default for an empty name.
 [[nodiscard]] Result<Target> target_named(const std::string& architecture);
 
 [[nodiscard]] Result<std::string> architecture_of(const Api& api, int ordinal);
+
+// For a group of a kernel that asks for more than the usual. 0 if there is no more.
+[[nodiscard]] std::uint32_t max_shared_memory_bytes(int ordinal);
 
 // Refuses what is not machine code of the platform, or is shorter than it says.
 [[nodiscard]] Result<> check_image(std::string_view image);

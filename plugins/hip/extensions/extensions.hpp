@@ -21,6 +21,7 @@ sdk::Extension cooperative_extension(const Device& device);
 sdk::Extension graph_extension(const Device& device);
 sdk::Extension host_call_extension(const Device& device);
 sdk::Extension image_extension(const Device& device);
+sdk::Extension kernel_attribute_extension(const Device& device);
 sdk::Extension managed_extension(const Device& device);
 
 }  // namespace kernport::hip

@@ -9,4 +9,8 @@ namespace kernport::cuda_family {
 // kp_stream(address, vector), kp_from_half and kp_to_half.
 [[nodiscard]] sdk::Dialect make_dialect(const std::string& helpers);
 
+// "shared.carve", for a plugin that has "kernel_attribute/1".
+inline constexpr const char* carve_shared_memory =
+    "extern __shared__ uint4 kp_shared[]; $type* $name = ($type*)&kp_shared[$offset / 16];";
+
 }  // namespace kernport::cuda_family

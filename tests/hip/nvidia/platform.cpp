@@ -14,11 +14,21 @@ constexpr const char* hip_helpers = R"(#define __shfl(...) __shfl_sync(0xfffffff
 
 )";
 
+hipError_t set_through_driver(hipFunction_t function, kernport_kernel_attribute which, int value) {
+  const bool is_size = which == KERNPORT_KERNEL_SHARED_MEMORY_BYTES;
+  return hipCUResultTohipError(
+      cuFuncSetAttribute(function,
+                         is_size ? CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+                                 : CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                         value));
+}
+
 }  // namespace
 
 // Its graphs and images work as those of ROCm 6 do.
 Result<Installation> find_installation() {
-  return Installation{6, "libcuda.so.1", fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000)};
+  return Installation{6, "libcuda.so.1", fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000),
+                      set_through_driver};
 }
 
 Result<std::string> fingerprint(const Installation&) {
@@ -32,7 +42,15 @@ Result<Target> target_named(const std::string& architecture) {
                 .options = {"--gpu-architecture=" + name, "--fmad=false",
                             "-DhipTextureObject_t=cudaTextureObject_t",
                             "-DhipSurfaceObject_t=cudaSurfaceObject_t"},
-                .helpers = std::string(cuda::helpers) + hip_helpers};
+                .helpers = std::string(cuda::helpers) + hip_helpers,
+                .carves_shared_memory = true};
+}
+
+std::uint32_t max_shared_memory_bytes(int ordinal) {
+  int bytes = 0;
+  const auto code =
+      cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
+  return code == cudaSuccess ? bytes : 0;
 }
 
 Result<std::string> architecture_of(const Api& api, int ordinal) {

@@ -62,4 +62,7 @@ Result<Target> target_named(const std::string& architecture) {
                 .helpers = exact_helpers};
 }
 
+// A kernel may use all of it without asking.
+std::uint32_t max_shared_memory_bytes(int) { return 0; }
+
 }  // namespace kernport::hip
