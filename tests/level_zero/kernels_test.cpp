@@ -75,10 +75,16 @@ TEST_F(Kernels, AreRefusedFromDamagedSpirvAndFromAnotherDevicesCode) {
   EXPECT_TRUE(failed_with(on.device.load(foreign), Status::bad_input, {"nor code for Test GPU"}));
 }
 
-TEST_F(Kernels, RefuseArgumentsThatDoNotFit) {
+TEST_F(Kernels, RefuseAWrongNumberOfArguments) {
   const Kernel add = on.kernel("add");
   const Buffer cell = on.upload(Cells{0});
   EXPECT_TRUE(failed_with(on.queue.launch(add, {}, cell), Status::bad_input, {"add takes 2"}));
+}
+
+// The plugin cannot check sizes. The test driver does, and Intel's does not.
+TEST_F(Kernels, NameAnArgumentThatTheDriverRefuses) {
+  const Kernel add = on.kernel("add");
+  const Buffer cell = on.upload(Cells{0});
   EXPECT_TRUE(
       failed_with(on.queue.launch(add, {}, cell, 1.0), Status::bad_input, {"argument 1 of add"}));
 }
