@@ -11,7 +11,7 @@ kernport_add_plugin(opencl
           extensions/host_call.cpp extensions/image.cpp extensions/link.cpp extensions/managed.cpp
           extensions/native.cpp extensions/pinned.cpp extensions/priority.cpp
           extensions/strided_copy.cpp extensions/timing.cpp
-          driver/api.cpp driver/package.cpp driver/program.cpp
+          driver/api.cpp driver/installed.cpp driver/package.cpp driver/program.cpp
   LIBRARIES kernport_opencl_c Threads::Threads)
 target_include_directories(kernport_plugin_opencl SYSTEM PRIVATE
                            ${KERNPORT_OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})

@@ -39,6 +39,7 @@ Meaning meaning_of(hipError_t code) {
 
 Result<Api> load_api() {
   KERNPORT_LET(installation, find_installation());
+  KERNPORT_TRY(check_can_start(installation));
   const std::string file = installation.runtime.string();
   auto api = sdk::load_symbols<Api>(file);
   if (!api) {

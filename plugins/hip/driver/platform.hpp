@@ -18,6 +18,9 @@ struct Installation {
 // Loads nothing.
 [[nodiscard]] Result<Installation> find_installation();
 
+// Fails if starting the runtime would end this process.
+[[nodiscard]] Result<> check_can_start(const Installation& installation);
+
 // Text that changes when a part of the compiler does.
 [[nodiscard]] Result<std::string> fingerprint(const Installation& installation);
 

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "installed.hpp"
+
 namespace kernport::opencl {
 namespace {
 
@@ -61,6 +63,7 @@ Result<std::vector<cl_device_id>> find_devices() {
     return sdk::fail(Status::not_found,
                      "the OpenCL ICD loader is missing: " + loaded.error().message);
   }
+  KERNPORT_TRY(check_installed_drivers());
   const auto platforms = list_of<cl_platform_id>(api().clGetPlatformIDs);
   if (platforms.empty()) {
     return sdk::fail(Status::not_found,

@@ -31,6 +31,8 @@ Result<Installation> find_installation() {
                       set_through_driver};
 }
 
+Result<> check_can_start(const Installation&) { return {}; }
+
 Result<std::string> fingerprint(const Installation&) {
   return fmt::format("HIP {} on CUDA {}\n", HIP_VERSION, CUDA_VERSION);
 }

@@ -2,10 +2,11 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, kernport, llvm, place
+from conftest import COMMAND, ROOT, kernport, lack, llvm, output_of, place
 
 WAVE_SIZES = {"gfx90a": 64, "gfx942": 64, "gfx1100": 32}
 WORKLOADS = sorted((ROOT / "tools/bench/workloads").glob("*.kern"))
@@ -42,18 +43,63 @@ def instructions(binary):
     return set(re.findall(r"^\s+([sv]_\w+?)(?:_e32|_e64)?\s", llvm("objdump", "-d", binary), re.M))
 
 
+def backends_with(release, **variables):
+    listed = json.loads(kernport(release, "devices", "--json", **variables))
+    return {backend["name"]: backend for backend in listed["backends"]}
+
+
+def library(release, name):
+    found = sorted(place(f"KERNPORT_TEST_ROCM_{release}").glob(f"lib/*-linux-gnu/{name}"))
+    return str(found[0]) if found else lack(name)
+
+
 @pytest.mark.parametrize("release", [5, 6])
 def test_with_no_gpu_the_runtime_gives_the_reason(release):
     if Path("/dev/kfd").exists():
         pytest.skip("this machine has an AMD GPU")
     # conda-forge's needs its own C++ library.
     libraries = str(place(f"KERNPORT_TEST_ROCM_{release}") / "lib")
-    listed = json.loads(kernport(release, "devices", "--json", LD_LIBRARY_PATH=libraries))
-    backends = {backend["name"]: backend for backend in listed["backends"]}
+    backends = backends_with(release, LD_LIBRARY_PATH=libraries)
     assert re.search(
         rf"libamdhip64.so.{release} finds no GPU .*/dev/kfd", backends["hip"]["problem"]
     )
     assert backends["cpu"]["devices"]
+
+
+def test_a_runtime_that_is_loaded_is_the_one_used(tmp_path):
+    if Path("/dev/kfd").exists():
+        pytest.skip("this machine has an AMD GPU")
+    # As PyTorch has it: in a directory of its own, with no release in its name.
+    runtime = shutil.copy(library(5, "libamdhip64.so.5"), tmp_path / "libamdhip64.so")
+    reason = f"the HIP runtime {runtime} finds no GPU"
+    assert reason in backends_with(6, LD_PRELOAD=str(runtime))["hip"]["problem"]
+    assert reason in output_of(COMMAND, "devices", "--json", LD_PRELOAD=str(runtime), ROCM_PATH="")
+
+
+class TestBesidePocl:
+    """A runtime loads libamd_comgr only when it finds a GPU, so here that is preloaded."""
+
+    def test_opencl_declines_after_debians_rocm(self):
+        manager = library(5, "libamd_comgr.so.2")
+        problem = backends_with(5, LD_PRELOAD=manager)["opencl"]["problem"]
+        assert re.search("libpocl.* cannot share LLVM with .*libamd_comgr", problem)
+        kernport(5, "run", ROOT / "examples/heat.kern", "--shape=4x4x4", LD_PRELOAD=manager)
+
+    def test_debians_rocm_declines_after_pocl(self):
+        problem = backends_with(5, LD_PRELOAD=library(5, "libpocl.so.2"))["hip"]["problem"]
+        assert re.search("libamd_comgr.* cannot share LLVM with .*libclang-cpp", problem)
+
+    def test_opencl_does_not_decline_without_pocl(self, tmp_path):
+        manager = library(5, "libamd_comgr.so.2")
+        backends = backends_with(5, LD_PRELOAD=manager, OCL_ICD_VENDORS=str(tmp_path))
+        assert "finds no driver" in backends["opencl"]["problem"]
+
+    def test_neither_declines_with_a_rocm_that_has_its_own_llvm(self):
+        libraries = place("KERNPORT_TEST_ROCM_6") / "lib"
+        both = f"{libraries}/libamd_comgr.so.2:{library(5, 'libpocl.so.2')}"
+        backends = backends_with(6, LD_PRELOAD=both, LD_LIBRARY_PATH=str(libraries))
+        assert backends["opencl"]["devices"]
+        assert "cannot share" not in str(backends["hip"])
 
 
 @pytest.mark.parametrize("architecture", WAVE_SIZES)

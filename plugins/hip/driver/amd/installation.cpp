@@ -1,16 +1,23 @@
 // Finds ROCm, and asks it what differs between its releases.
+#include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 
+#include <array>
 #include <cstring>
 #include <kernport/sdk/files.hpp>
 #include <kernport/sdk/process.hpp>
 
 #include "driver/platform.hpp"
+#include "shared/llvm_clash.hpp"
 
 namespace kernport::hip {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::array releases = {7, 6, 5};
+constexpr std::array code_object_managers = {"libamd_comgr.so.2", "libamd_comgr.so.3"};
 
 bool is_there(const fs::path& file) {
   std::error_code ignored;
@@ -46,16 +53,33 @@ Result<std::string> ask_architecture(const Api& api, const char* function, int o
   return std::string(name, strnlen(name, sizeof name));
 }
 
-}  // namespace
+// Such as PyTorch's, whose files have no release in their names. The loader knows them by the names
+// that they give themselves.
+std::optional<Installation> loaded_installation() {
+  for (const int release : releases) {
+    void* handle =
+        dlopen(fmt::format("libamdhip64.so.{}", release).c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle == nullptr) continue;
+    const link_map* loaded = nullptr;
+    const fs::path runtime = dlinfo(handle, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name : "";
+    dlclose(handle);
+    for (const std::string& name :
+         {fmt::format("libhiprtc.so.{}", release), std::string("libhiprtc.so")}) {
+      const fs::path compiler = runtime.parent_path() / name;
+      if (is_there(compiler)) return Installation{release, runtime, compiler};
+    }
+    return Installation{release, runtime, runtime};
+  }
+  return std::nullopt;
+}
 
-Result<Installation> find_installation() {
-  const std::string chosen = sdk::environment("ROCM_PATH");
+Result<Installation> search_for_installation(const std::string& chosen) {
   if (!chosen.empty() && !fs::path(chosen).is_absolute()) {
     return sdk::fail(Status::not_found,
                      fmt::format("ROCM_PATH must be an absolute path, not '{}'", chosen));
   }
   for (const fs::path& directory : library_directories(chosen)) {
-    for (const int release : {7, 6, 5}) {
+    for (const int release : releases) {
       const fs::path runtime = directory / fmt::format("libamdhip64.so.{}", release);
       const fs::path compiler = directory / fmt::format("libhiprtc.so.{}", release);
       if (is_there(compiler)) return Installation{release, runtime, compiler};
@@ -69,10 +93,40 @@ Result<Installation> find_installation() {
                                        : fmt::format(" from {}, which ROCM_PATH names", chosen)));
 }
 
+}  // namespace
+
+// Handles are valid only within one copy of the runtime, so a second is never loaded.
+Result<Installation> find_installation() {
+  const std::string chosen = sdk::environment("ROCM_PATH");
+  std::optional<Installation> loaded = loaded_installation();
+  if (!loaded) return search_for_installation(chosen);
+  if (!chosen.empty()) {
+    KERNPORT_LET(named, search_for_installation(chosen));
+    loaded->compiler = named.compiler;
+  }
+  return *loaded;
+}
+
+// On finding a GPU, the runtime loads the code object manager.
+Result<> check_can_start(const Installation& installation) {
+  const std::string clang = llvm_clash::loaded(llvm_clash::shared_clang);
+  if (clang.empty()) return {};
+  for (const char* name : code_object_managers) {
+    const fs::path manager = installation.runtime.parent_path() / name;
+    if (!is_there(manager) || !llvm_clash::between(manager, clang)) continue;
+    return sdk::fail(
+        Status::not_found,
+        fmt::format("the HIP runtime's {} cannot share LLVM with {}, which is loaded: "
+                    "use hip before any OpenCL driver, or set ROCM_PATH to another ROCm",
+                    manager.string(), clang));
+  }
+  return {};
+}
+
 // hiprtc is a thin layer over the code object manager, which holds the compiler.
 Result<std::string> fingerprint(const Installation& installation) {
   KERNPORT_LET(text, sdk::fingerprint(installation.compiler));
-  for (const char* name : {"libamd_comgr.so.2", "libamd_comgr.so.3"}) {
+  for (const char* name : code_object_managers) {
     text += sdk::fingerprint(installation.compiler.parent_path() / name).value_or("");
   }
   return std::move(text);
