@@ -9,6 +9,7 @@ namespace kernport::grid {
 namespace {
 
 constexpr std::int64_t line_bytes = 128;
+constexpr std::int64_t rows_worth_a_zero_row = 32;
 constexpr std::int64_t most_bytes = std::int64_t{1} << 62;
 
 constexpr std::int64_t round_up(std::int64_t number, std::int64_t unit) {
@@ -112,7 +113,9 @@ codegen::Layout own_layout(const Grid& grid, const Field& field) {
     size *= axis == grid.rank - 1 ? grid.row_pitch : grid.shape[axis];
   }
   layout.component_stride = round_up(size, line_bytes);
-  layout.buffer_elements = layout.component_stride * component_count(field);
+  layout.zero_row = size / grid.row_pitch >= rows_worth_a_zero_row;
+  if (layout.zero_row) layout.offset = round_up(grid.row_pitch, line_bytes);
+  layout.buffer_elements = layout.offset + layout.component_stride * component_count(field);
   layout.aligned_lanes = count_aligned_lanes(grid, unallocated(field, layout), 0);
   return layout;
 }

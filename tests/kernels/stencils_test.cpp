@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/harness.hpp"
+#include "kernels/trial.hpp"
 
 namespace kernport::test {
 namespace {
@@ -41,6 +41,21 @@ testing::AssertionResult equals(const Simulation& sim, const std::string& field,
   Numbers expected(Type(type_of<T>), box.cells.size());
   std::memcpy(expected.data(), box.cells.data(), expected.size_bytes());
   return same(read(sim, field), expected, box.shape());
+}
+
+// On GPUs each of these has a way of its own to the cells beyond the edge.
+TEST_P(Stencils, WideOnesGiveTheReferencesBitsWhereverRowsEnd) {
+  for (const std::string_view rule : {"periodic", "constant(0)"})
+    for (const std::int64_t length : {24, 25, 27})
+      EXPECT_TRUE(agrees_with_reference(device(), {.text = fmt::format(R"(
+              field u, next : f32[3]
+              boundary u = {}
+              kernel k {{ next = u[0,0,-4] + u[0,0,-1] - u[0,1,2] + u[0,0,3] - u[-2,0,4] + u[1,-3,0] }}
+              step {{ k; swap u, next }})",
+                                                                       rule),
+                                                   .shape = {7, 6, length},
+                                                   .schedule = "lanes=4,tile=2x1,fuse=1",
+                                                   .steps = 2}));
 }
 
 constexpr std::string_view heat = R"(

@@ -8,9 +8,13 @@ namespace {
 
 // Compilers need minutes for more.
 constexpr std::int64_t most_fused_code = 100'000;
+// For one cell. A longer chain is bound by its arithmetic, and not worth the search.
+constexpr std::int64_t most_unasked_chain = 2000;
 
 // On a small grid, short code is worth more than the last bit of speed.
 constexpr double usual_steps = 1e5;
+
+Failure too_long() { return refuse("their code would be too long to compile"); }
 
 int widest_of(const TimeLoop& loop) {
   int widest = 4;
@@ -28,6 +32,8 @@ Schedule item_schedule(const TimeLoop& loop, int lanes, int rows, int height, in
   schedule.tile[loop.axes.y] = rows;
   schedule.group[loop.axes.y] = height;
   schedule.group[loop.axes.x] = width;
+  // A choice between two f64 values is two instructions.
+  schedule.split = loop.program.rank == 2 && loop.has_edges() && widest_of(loop) == 8;
   return schedule;
 }
 
@@ -100,6 +106,7 @@ Schedule follow(const FusedTask& task, const ScheduleParts& parts, Schedule sche
   schedule.group[task.loop.axes.z] = 1;
   schedule.resident = parts.resident.value_or(schedule.resident);
   schedule.stream = parts.stream.value_or(schedule.stream);
+  schedule.split = parts.split.value_or(schedule.split) && task.has_groups();
   schedule.prefetch = parts.prefetch.value_or(schedule.prefetch);
   if (task.has_groups()) schedule.prefetch = last == 0 ? 0 : std::min(schedule.prefetch, 8);
   return schedule;
@@ -113,22 +120,21 @@ Result<std::vector<Candidate>> rank_fusions(const FusedTask& task, const FusionR
        task.has_groups() ? schedules_for_groups(task) : schedules_for_loops(task))
     schedules.insert(follow(task, request.parts, schedule));
 
-  // A choice between two f64 values is two instructions.
-  const bool splits = task.has_groups() && task.loop.has_edges() && task.loop.program.rank < 3 &&
-                      widest_of(task.loop) == 8;
   std::vector<Candidate> candidates;
   Error obstacle;
   for (const int steps :
        request.steps ? std::vector{*request.steps} : std::vector{2, 3, 4, 5, 6, 8, 10, 12, 16}) {
+    if (task.loop.code_size * steps > (request.steps ? most_fused_code : most_unasked_chain)) {
+      if (obstacle.message.empty()) obstacle = too_long().value();
+      break;
+    }
     const Chain chain =
         make_chain(task.loop, steps, task.has_groups() ? schedules.begin()->prefetch : 0);
     for (const Schedule& schedule : schedules) {
-      const Fusion fusion{steps, schedule, request.march.value_or(0),
-                          request.split.value_or(splits)};
+      const Fusion fusion{steps, schedule, request.march.value_or(0)};
       Result<Sweep> sweep = make_sweep(task, fusion, chain);
       const Estimate cost = sweep ? estimate(task, *sweep) : Estimate();
-      if (cost.code_size > most_fused_code)
-        sweep = refuse("their code would be too long to compile");
+      if (cost.code_size > most_fused_code) sweep = too_long();
       if (sweep)
         candidates.push_back({fusion, cost});
       else if (obstacle.message.empty())

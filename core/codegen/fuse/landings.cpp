@@ -9,7 +9,7 @@ namespace kernport::codegen {
 // The rules are written once, for lowered code. Given constants, they fold to constants.
 std::vector<Landing> landings_of(Rule::Kind rule, int offset, std::int64_t extent) {
   std::vector<Landing> landings;
-  if (rule == Rule::none || rule == Rule::periodic || rule == Rule::constant) return landings;
+  if (!lands_on_the_grid(rule)) return landings;
 
   Graph graph;
   const Dialect dialect;

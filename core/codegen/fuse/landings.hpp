@@ -14,7 +14,12 @@ struct Landing {
   int slopes = 0;  // both as in Fold
 };
 
-// Empty for a rule that reads no other cell of the grid: none, periodic and constant.
+// A periodic read finds its cell where it is, since a sweep's halo wraps around.
+constexpr bool lands_on_the_grid(Rule::Kind rule) {
+  return rule != Rule::none && rule != Rule::periodic && rule != Rule::constant;
+}
+
+// Empty for the other rules.
 std::vector<Landing> landings_of(Rule::Kind rule, int offset, std::int64_t extent);
 
 }  // namespace kernport::codegen

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "codegen/fuse/landings.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::codegen {
@@ -12,17 +13,20 @@ namespace {
 using Part = std::pair<int, int>;  // a field and one of its components
 
 struct Traffic {
-  std::set<Part> read;
-  std::set<Part> written;
+  std::set<Part> read = {};
+  std::set<Part> written = {};
+  double code_size = 0;
 };
 
 Traffic note_traffic(TimeLoop& loop, int index) {
   const Kernel& kernel = loop.program.kernels[index];
-  Traffic traffic;
+  Traffic traffic{.code_size = static_cast<double>(loop.footprints[index].operations +
+                                                   std::ssize(kernel.stores))};
   for (const Store& store : kernel.stores) traffic.written.emplace(store.field, store.component);
   for (const Access& access : accesses_among(kernel, loop.footprints[index].nodes)) {
     const Source& source = kernel.sources[access.source];
     traffic.read.emplace(source.field, source.component);
+    double choices = 1;
     for (int axis = 0; axis < loop.program.rank; ++axis) {
       const int offset = access.offset[axis];
       const Rule::Kind rule = offset == 0 ? Rule::none : rule_met(source, axis, offset).kind;
@@ -30,7 +34,11 @@ Traffic note_traffic(TimeLoop& loop, int index) {
         loop.wraps[axis] = true;
       else if (rule != Rule::none)
         loop.ruled_reach[axis].include(offset);
+      if (lands_on_the_grid(rule))
+        choices *=
+            1 + static_cast<double>(std::min<std::int64_t>(std::abs(offset), loop.shape[axis]));
     }
+    traffic.code_size += choices;
   }
   return traffic;
 }
@@ -153,6 +161,10 @@ Result<TimeLoop> analyse_time_loop(const Program& program, const Shape& shape) {
     loop.footprints[call->kernel] = footprint_of(program, kernel);
     traffic[call->kernel] = note_traffic(loop, call->kernel);
   }
+
+  for (const auto& item : program.step)
+    if (const auto* call = std::get_if<Call>(&item))
+      loop.code_size += traffic[call->kernel].code_size;
 
   const Fates fates(loop, std::move(traffic));
   for (int field = 0; field < std::ssize(program.fields); ++field) {

@@ -33,6 +33,7 @@ struct TimeLoop {
   std::vector<std::vector<Fate>> fates;  // by field and component
   PerAxis<bool> wraps{};                 // some read is periodic along the axis
   PerAxis<Reach> ruled_reach{};          // of reads that meet any other rule
+  double code_size = 0;  // of one step for one cell, with all the choices of its rules
 
   bool covers(int kernel, int axis) const { return boxes[kernel][axis].count() == shape[axis]; }
   bool covers_all(int kernel) const;

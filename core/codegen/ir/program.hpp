@@ -55,6 +55,8 @@ struct Rule {
                  // cells
 };
 
+constexpr bool changes_values(Rule::Kind rule) { return rule >= Rule::constant; }
+
 struct Sides {
   Rule low;
   Rule high;

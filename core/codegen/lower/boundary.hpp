@@ -28,8 +28,6 @@ Value is_beyond(const Edge& edge, Value coordinate);
 // `outside` must equal is_beyond(edge, coordinate); neighbouring lanes can share one test.
 Fold fold(const Edge& edge, Value coordinate, Value outside);
 
-constexpr bool changes_values(Rule::Kind rule) { return rule >= Rule::constant; }
-
 // What the read gives, if `found` lies at the fold's coordinate and the rule has this value.
 Value apply_rule(const Fold& fold, Value found, Value rule_value);
 

@@ -1,7 +1,6 @@
 #include "codegen/lower/evaluate.hpp"
 
 #include "codegen/lower/arithmetic.hpp"
-#include "codegen/lower/boundary.hpp"
 #include "codegen/lower/conversion.hpp"
 #include "codegen/lower/random.hpp"
 

@@ -28,7 +28,7 @@ Value Reads::at(int source_index, const PerAxis<int>& distance) const {
   const Row row = row_at(source_index, distance);
   const int shift = distance[last_];
   const int lanes = tile_.lanes;
-  if (tile_.sideways == Tile::inner)
+  if (tile_.sideways == Tile::unaligned)
     return load(row,
                 row.start + frame_.column(row.source.field, x_) +
                     frame_.column(row.source.field, x_.like(shift)),
@@ -44,6 +44,8 @@ Value Reads::at(int source_index, const PerAxis<int>& distance) const {
 
 Reads::Row Reads::row_at(int source_index, const PerAxis<int>& distance) const {
   const Source& source = frame_.kernel().sources[source_index];
+  const bool has_zero_row = frame_.plan().zero_row && is_padded_with_zeros(frame_.kernel(), source);
+  Value is_zero = x_.values().truth(false);
   std::vector<Change> changes;
   Point place;
   for (int axis = 0; axis < last_; ++axis) {
@@ -51,15 +53,19 @@ Reads::Row Reads::row_at(int source_index, const PerAxis<int>& distance) const {
     const bool high = distance[axis] > (tile_.rows[axis] - 1) * frame_.plan().steps[axis];
     const Edge side = edge(source, axis, high);
     // With no rule, the box keeps the read on the grid.
-    if ((!high && distance[axis] >= 0) || side.rule == Rule::none || tile_.sideways == Tile::inner)
-      continue;
+    if ((!high && distance[axis] >= 0) || side.rule == Rule::none || tile_.is_inner) continue;
     const Fold folded = fold(side, place[axis], is_beyond(side, place[axis]));
+    if (has_zero_row && side.rule == Rule::constant) {
+      is_zero = is_zero || folded.outside;
+      continue;
+    }
     place[axis] = folded.coordinate;
     if (changes_values(side.rule)) changes.push_back({folded, rule_value(source, axis, high)});
   }
-  const Value start = frame_.row_start(source.field, source.component, place);
+  const Value start =
+      select(is_zero, x_.like(0), frame_.row_start(source.field, source.component, place));
   return {source, sideways_reach_[source_index], frame_.writer().named({.role = "row"}, start),
-          std::move(changes)};
+          has_zero_row, std::move(changes)};
 }
 
 Edge Reads::edge(const Source& source, int axis, bool high) const {
@@ -85,6 +91,7 @@ Value Reads::load_at(const Row& row, Value x, int lanes) const {
 
 // The lanes of an aligned vector leave the grid together, unless a row ends inside a vector.
 Value Reads::is_outside(const Row& row, int place) const {
+  if (tile_.is_inner) return x_.values().truth(false);
   const bool together =
       tile_.sideways == Tile::aligned && (place < 0 || frame_.plan().remainder == 0);
   const int tested = together ? divide_down(place, tile_.lanes) * tile_.lanes : place;
@@ -128,6 +135,8 @@ Value Reads::vector(const Row& row, int which) const {
     return x_.values().pack(cells);
   }
 
+  if (wraps_inside_a_vector(row)) return wrapped_vector(row, which);
+
   Value x = x_;
   if (which != 0) {
     const Edge side = edge(row.source, last_, which > 0);
@@ -135,6 +144,12 @@ Value Reads::vector(const Row& row, int which) const {
     if (side.rule == Rule::periodic && frame_.plan().remainder == 0)
       return load_at(row, fold(side, x_ + begin, outside).coordinate, lanes);
     x = select(outside, x_, x_ + begin);
+    if (row.has_zero_row && side.rule == Rule::constant &&
+        (which < 0 || frame_.plan().remainder == 0)) {
+      // A multiply-add costs what the add does. Compilers would make a choice of `outside` again.
+      const Value room = which < 0 ? x_ + (begin + 1) : side.extent - (x_ + begin);
+      return load(row, row.start * lesser(greater(room, 0), 1) + x, lanes);
+    }
   }
   const Value loaded = load_at(row, x, lanes);
   for (int lane = 0; lane < lanes; ++lane) {
@@ -143,6 +158,36 @@ Value Reads::vector(const Row& row, int which) const {
                       ? select(is_outside(row, place), cell(row, place), loaded.lane(lane))
                       : loaded.lane(lane);
   }
+  return x_.values().pack(cells);
+}
+
+bool Reads::wraps_inside_a_vector(const Row& row) const {
+  const Sides& sides = row.source.rules[last_];
+  const int reach = std::max(row.reach.low, row.reach.high);
+  return tile_.sideways == Tile::aligned && !tile_.is_inner && sides.low.kind == Rule::periodic &&
+         sides.high.kind == Rule::periodic && frame_.plan().remainder > 0 &&
+         !frame_.plan().far[last_] && reach > 1 && reach <= tile_.lanes;
+}
+
+// One more aligned vector, from the row's other end, holds all that the rule would read cell by
+// cell.
+Value Reads::wrapped_vector(const Row& row, int which) const {
+  const int lanes = tile_.lanes;
+  const int remainder = frame_.plan().remainder;
+  const int begin = which * lanes;
+  const Value tail = frame_.extent(last_) - remainder;
+  const Value other_end = load_at(row, select(equal(x_, 0), tail, x_.like(0)), lanes);
+  const Value x =
+      which == 0 ? x_ : select(is_outside(row, begin), which < 0 ? tail - lanes : x_, x_ + begin);
+  const Value loaded = load_at(row, x, lanes);
+  const Value wrapped = which < 0 ? slide(loaded, other_end, remainder)
+                                  : slide(other_end, other_end, lanes - remainder);
+
+  std::vector<Value> cells(lanes);
+  for (int lane = 0; lane < lanes; ++lane)
+    cells[lane] = may_need_rule(row, begin + lane)
+                      ? select(is_outside(row, begin + lane), wrapped.lane(lane), loaded.lane(lane))
+                      : loaded.lane(lane);
   return x_.values().pack(cells);
 }
 

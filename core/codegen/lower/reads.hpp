@@ -2,7 +2,8 @@
 //
 // Rules cost a tile almost nothing, because they are applied to its coordinates and not to its
 // reads: each row and column that may lie beyond an edge is folded back once. Along the last axis,
-// a shifted vector is cut from the row's own vector and those beside it.
+// a shifted vector is cut from the row's own vector and those beside it. Where an array has a row
+// of zeros, constant(0) too is only an address.
 #pragma once
 
 #include "codegen/lower/boundary.hpp"
@@ -28,6 +29,7 @@ class Reads {
     const Source& source;
     Reach reach;
     Value start;
+    bool has_zero_row;
     std::vector<Change> changes;  // by the rules of the other axes, in order
   };
 
@@ -40,6 +42,8 @@ class Reads {
   Value cell(const Row& row, int place) const;
   bool may_need_rule(const Row& row, int place) const;
   Value vector(const Row& row, int which) const;
+  bool wraps_inside_a_vector(const Row& row) const;
+  Value wrapped_vector(const Row& row, int which) const;
 
   const Frame& frame_;
   const Tile& tile_;

@@ -4,11 +4,11 @@
 namespace kernport::codegen {
 namespace {
 
-Point origin_of_item(const Frame& frame, Value block) {
+Point origin_of(const Frame& frame, Value block, Value item) {
   Writer& writer = frame.writer();
   const Schedule& schedule = frame.schedule();
   const Point block_place = frame.locate_block(block);
-  Value item = writer.work_item(WorkItem::item_id);
+
   int items = schedule.group[0] * schedule.group[1] * schedule.group[2] * schedule.group[3];
 
   Point origin;
@@ -29,14 +29,44 @@ Point origin_of_item(const Frame& frame, Value block) {
   return origin;
 }
 
+Tile stepped_back(const Frame& frame, Tile tile) {
+  for (int axis = 0; axis < frame.last_axis(); ++axis)
+    if (tile.rows[axis] > 1)
+      tile.origin[axis] =
+          lesser(tile.origin[axis],
+                 frame.stop(axis) - ((tile.rows[axis] - 1) * frame.plan().steps[axis] + 1));
+  return tile;
+}
+
+// Along the last axis it is alike for a whole group, whose rows would otherwise run both codes.
+Value is_inner(const Frame& frame, Value block, const Tile& tile) {
+  const Schedule& schedule = frame.schedule();
+  const int last = frame.last_axis();
+  Value inner = frame.writer().values().truth(schedule.split);
+  for (int axis = 0; axis <= last && schedule.split; ++axis) {
+    const int unit = axis == last ? tile.lanes : 1;
+    const auto whole = [&](int reach) { return divide_up(reach, unit) * unit; };
+    const auto [low, high] = frame.footprint().reach[axis];
+    const std::int64_t step = frame.plan().steps[axis];
+    const Value first = axis == last
+                            ? origin_of(frame, block, tile.origin[last].like(0).to(Type::u32))[last]
+                            : tile.origin[axis];
+    const Value stop =
+        first + step * (axis == last ? schedule.group[last] * tile.lanes : tile.rows[axis]);
+    inner = inner && first >= frame.first(axis) && stop <= frame.stop(axis) &&
+            first >= whole(low) && stop + whole(high) <= frame.extent(axis);
+  }
+  return inner;
+}
+
 }  // namespace
 
 void sweep_with_items(const Frame& frame, Value block, Accumulators& accumulators) {
   Writer& writer = frame.writer();
   const Schedule& schedule = frame.schedule();
   const int last = frame.last_axis();
-  const Tile tile{origin_of_item(frame, block), schedule.tile, schedule.lanes,
-                  schedule.lanes > 1 ? Tile::aligned : Tile::scalars};
+  const Tile tile{origin_of(frame, block, writer.work_item(WorkItem::item_id)), schedule.tile,
+                  schedule.lanes, schedule.lanes > 1 ? Tile::aligned : Tile::scalars};
 
   Value begins_inside = tile.origin[last] < frame.stop(last);
   Value ends_inside = writer.values().truth(true);
@@ -44,7 +74,7 @@ void sweep_with_items(const Frame& frame, Value block, Accumulators& accumulator
   for (int axis = 0; axis < last; ++axis) {
     const Value last_row = tile.origin[axis] + (tile.rows[axis] - 1) * frame.plan().steps[axis];
     begins_inside = begins_inside && tile.origin[axis] < frame.stop(axis);
-    if (frame.plan().partial_tiles && tile.rows[axis] > 1)
+    if (frame.plan().partial_tiles && !frame.plan().steps_back && tile.rows[axis] > 1)
       ends_inside = ends_inside && last_row < frame.stop(axis);
     stop[axis] = lesser(last_row + 1, frame.stop(axis));
   }
@@ -56,9 +86,19 @@ void sweep_with_items(const Frame& frame, Value block, Accumulators& accumulator
                  accumulators);
     });
   };
-  writer.when(begins_inside, [&] {
-    writer.when(
-        ends_inside, [&] { write_tile(frame, tile, accumulators); }, row_by_row);
+  const auto inner = [&] {
+    write_tile(frame, {tile.origin, tile.rows, tile.lanes, tile.sideways, true}, accumulators);
+  };
+  writer.when(is_inner(frame, block, tile), inner, [&] {
+    writer.when(begins_inside, [&] {
+      writer.when(
+          ends_inside,
+          [&] {
+            write_tile(frame, frame.plan().steps_back ? stepped_back(frame, tile) : tile,
+                       accumulators);
+          },
+          row_by_row);
+    });
   });
 }
 

@@ -32,7 +32,7 @@ class RowWriter {
         frame_, {span.first, span.stop}, middle_of(span),
         [&](const Interval& part) {
           along({span.row, part.first, part.stop}, lanes_ * step(),
-                [&](Value x) { tile(span.row, x, lanes_, Tile::inner); });
+                [&](Value x) { tile(span.row, x, lanes_, Tile::unaligned); });
         },
         [&](const Interval& part) {
           write_end({span.row, part.first, part.stop});
@@ -90,7 +90,12 @@ class RowWriter {
 
   void tile(Point origin, Value x, int lanes, Tile::Sideways sideways) const {
     origin[last_] = x;
-    write_tile(frame_, {.origin = origin, .lanes = lanes, .sideways = sideways}, accumulators_);
+    write_tile(frame_,
+               {.origin = origin,
+                .lanes = lanes,
+                .sideways = sideways,
+                .is_inner = sideways == Tile::unaligned},
+               accumulators_);
   }
 
   const Frame& frame_;

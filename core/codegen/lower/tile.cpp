@@ -16,7 +16,8 @@ struct Coverage {
 
 Coverage coverage_of(const Frame& frame, const Tile& tile) {
   const Value yes = frame.writer().values().truth(true);
-  if (tile.sideways != Tile::aligned || !frame.plan().partial_vectors) return {yes, yes};
+  if (tile.sideways != Tile::aligned || tile.is_inner || !frame.plan().partial_vectors)
+    return {yes, yes};
   const int last = frame.last_axis();
   const Value x = tile.origin[last];
   const Value lanes = count_from(x, tile.lanes);

@@ -8,15 +8,16 @@ namespace kernport::codegen {
 struct Tile {
   // How cells to the left and right of the tile's own are read.
   enum Sideways : std::uint8_t {
-    inner,    // by unaligned vectors: no read of the tile leaves the grid along any axis
-    scalars,  // one by one
-    aligned,  // by aligned vectors where that pays; the tile's own may hang over the box
+    unaligned,  // by vectors, in an inner tile
+    scalars,    // one by one
+    aligned,    // by aligned vectors where that pays; the tile's own may hang over the box
   };
 
   Point origin;
   PerAxis<int> rows = {1, 1, 1, 1};  // all of them lie in the box
   int lanes = 1;
   Sideways sideways = scalars;
+  bool is_inner = false;  // it lies in the box, and no vector that it reads leaves the grid
 };
 
 class Accumulators;

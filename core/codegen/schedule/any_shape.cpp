@@ -4,7 +4,10 @@ namespace kernport::codegen {
 
 Plan for_ragged_shapes(Plan plan) {
   plan.schedule.stream = false;
+  plan.schedule.split = false;
   plan.alike = false;
+  plan.zero_row = false;
+  plan.steps_back = false;
   plan.partial_tiles = true;
   plan.partial_vectors = plan.schedule.lanes > 1;
   plan.remainder = any_remainder;
@@ -31,6 +34,7 @@ bool suits(const Plan& plan, const Task& task, const Machine& machine) {
   const auto implies = [](bool a, bool b) { return !a || b; };
   return implies(plan.index == Type::i32, facts.index == Type::i32) &&
          implies(plan.contiguous, facts.contiguous) && implies(plan.alike, facts.alike) &&
+         implies(plan.zero_row, facts.zero_row) && implies(plan.steps_back, facts.steps_back) &&
          implies(facts.aliased, plan.aliased) && implies(facts.partial_tiles, plan.partial_tiles) &&
          implies(facts.partial_vectors, plan.partial_vectors) &&
          implies(plan.remainder != any_remainder, plan.remainder == facts.remainder);

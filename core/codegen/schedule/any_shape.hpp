@@ -19,9 +19,9 @@ void for_each_number(Plan& plan, const auto& visit) {
   Schedule& schedule = plan.schedule;
   for (int axis = 0; axis < max_rank; ++axis)
     visit(schedule.tile[axis], schedule.group[axis], plan.steps[axis], plan.far[axis]);
-  visit(schedule.lanes, schedule.resident, schedule.prefetch, schedule.stream, plan.index,
-        plan.contiguous, plan.alike, plan.aliased, plan.partial_tiles, plan.partial_vectors,
-        plan.remainder);
+  visit(schedule.lanes, schedule.resident, schedule.prefetch, schedule.stream, schedule.split,
+        plan.index, plan.contiguous, plan.alike, plan.aliased, plan.zero_row, plan.partial_tiles,
+        plan.steps_back, plan.partial_vectors, plan.remainder);
 }
 
 }  // namespace kernport::codegen

@@ -27,13 +27,15 @@ int bytes_of_tile(const Task& task, const Schedule& schedule) {
 
 // Rows of one tile share their reads through registers. The more rows a cell reads, the larger
 // the tile that it takes to hide them.
-PerAxis<int> ideal_tile(const Task& task) {
+PerAxis<int> ideal_tile(const Task& task, int lanes) {
   const int last = last_axis(task);
   const int planes = width_along(task, last - 2);
   const int rows = width_along(task, last - 1);
 
   PerAxis<int> tile = {1, 1, 1, 1};
-  if (planes > 0) tile[last - 2] = planes > 2 ? 8 : has_corners(task) ? 2 : 4;
+  // Rows that end inside a vector need registers for their last cells.
+  const int deep = task.geometry.shape[last] % lanes == 0 ? 8 : 4;
+  if (planes > 0) tile[last - 2] = planes > 2 ? deep : has_corners(task) ? 2 : 4;
   if (has_corners(task)) tile[last - 1] = is_register_bound(task) ? 2 : 4;
   if (rows > 2) tile[last - 1] = planes == 0 ? 8 : 4;
   return tile;
@@ -48,7 +50,7 @@ PerAxis<int> default_tile(const Task& task, const Machine& machine, int lanes) {
                 std::int64_t{unrolled_operations} / std::max(footprint.operations * lanes, 1),
                 cell_count(task) / (std::int64_t{lanes} * machine.compute_units * 1024)});
   const int last = last_axis(task);
-  PerAxis<int> tile = ideal_tile(task);
+  PerAxis<int> tile = ideal_tile(task, lanes);
   while (tile[0] * tile[1] * tile[2] > std::max<std::int64_t>(most_rows, 1))
     (last > 0 && tile[last - 1] > 2 ? tile[last - 1] : *std::ranges::max_element(tile)) /= 2;
   return tile;
@@ -75,11 +77,11 @@ PerAxis<int> default_group(const Task& task, const Schedule& schedule) {
   int width = last > 0 && task.footprint.most_rows > 1 ? 64 : group_items;
   int items = group_items;
   if (is_register_bound(task)) width = items = group_items / 2;
-  if (bytes_of_tile(task, schedule) >= most_tile_bytes && row_items % 32 == 0) {
-    width = 32;
+  group[last] = fit_width(row_items, width);
+  if (bytes_of_tile(task, schedule) >= most_tile_bytes / 2 && row_items >= 32) {
+    group[last] = 16 * (divide_up(row_items, 32) * 32 - row_items) <= row_items ? 32 : 8;
     items = group_items / 2;
   }
-  group[last] = fit_width(row_items, width);
   int left = std::max(items / group[last], 1);
   for (int axis = last - 1; axis >= 0; --axis) {
     const std::int64_t tiles = divide_up(cells_along(task, axis), schedule.tile[axis]);
@@ -111,6 +113,7 @@ void schedule_groups(const Task& task, const Machine& machine, const SchedulePar
   const int rows = schedule.tile[0] * schedule.tile[1] * schedule.tile[2];
   const bool is_small = rows >= 8 && bytes_of_tile(task, schedule) <= 256;
   schedule.resident = request.resident.value_or(is_small ? 2 : 0);
+  schedule.split = request.split.value_or(false);
   // A large tile needs the nearest cache for its reads.
   schedule.stream =
       bytes_of_tile(task, schedule) >= most_tile_bytes && outgrows_cache(task, machine);

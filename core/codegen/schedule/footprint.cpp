@@ -33,6 +33,20 @@ int cost_of(const Node& node) {
   }
 }
 
+bool is_padded_with_zeros(const Kernel& kernel, const Source& source) {
+  bool is_padded = false;
+  for (const Sides& sides : source.rules) {
+    for (const Rule& rule : {sides.low, sides.high}) {
+      if (!changes_values(rule.kind)) continue;
+      const Node value = kernel.graph[rule.value];
+      if (rule.kind != Rule::constant || value.op != Op::constant || value.payload != 0)
+        return false;
+      is_padded = true;
+    }
+  }
+  return is_padded;
+}
+
 std::vector<Access> accesses_among(const Kernel& kernel, std::span<const Expr> nodes) {
   std::vector<Access> accesses;
   for (const Expr expr : nodes)
@@ -64,7 +78,9 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
     for (int axis = 0; axis < program.rank; ++axis) {
       footprint.reach[axis].include(offset[axis]);
       const Sides& sides = source.rules[axis];
-      if ((offset[axis] < 0 ? sides.low : sides.high).kind != Rule::none) {
+      const Rule::Kind rule = (offset[axis] < 0 ? sides.low : sides.high).kind;
+
+      if (rule != Rule::none) {
         footprint.ruled_reach[axis].include(offset[axis]);
         if (offset[axis] != 0) footprint.code_size += fold_size;
       }

@@ -45,6 +45,8 @@ inline constexpr int huge_code = 12000;
 
 // Roughly, in additions.
 int cost_of(const Node& node);
+// Whether it has a rule that changes values, and all such are constant(0).
+bool is_padded_with_zeros(const Kernel& kernel, const Source& source);
 std::vector<Access> accesses_among(const Kernel& kernel, std::span<const Expr> nodes);
 Footprint footprint_of(const Program& program, const Kernel& kernel);
 

@@ -32,7 +32,8 @@ struct Layout {
   // a row's last cell ends within the buffer.
   int aligned_lanes = 1;
   std::int64_t buffer_elements = 0;
-  bool padded = false;  // the rest of that vector is there to be overwritten
+  bool padded = false;    // the rest of that vector is there to be overwritten
+  bool zero_row = false;  // the buffer begins with a whole row of zeros, which nothing writes
 };
 
 struct Geometry {

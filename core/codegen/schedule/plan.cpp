@@ -29,6 +29,26 @@ bool can_overrun_rows(const Task& task) {
          });
 }
 
+// Whether two tiles may both store a row: they have the same bits for it, and nothing reads it.
+bool can_step_back(const Task& task, const Schedule& schedule) {
+  for (int axis = 0; axis < task.program.rank; ++axis)
+    if (task.geometry.box[axis].count() < schedule.tile[axis]) return false;
+  return task.kernel.reductions.empty() && !task.geometry.aliased &&
+         std::ranges::none_of(task.footprint.fields,
+                              [](const FieldUse& use) { return use.read && use.written; });
+}
+
+bool can_read_zero_rows(const Task& task) {
+  bool wanted = false;
+  for (const Access& access : task.footprint.leading) {
+    const Source& source = task.kernel.sources[access.source];
+    if (!is_padded_with_zeros(task.kernel, source)) continue;
+    if (!task.geometry.layouts[source.field].zero_row) return false;
+    wanted = true;
+  }
+  return wanted;
+}
+
 // Folding doubles a coordinate, and the last block may overshoot the grid.
 bool fits_32_bits(const Task& task, const Schedule& schedule) {
   constexpr std::int64_t limit = (std::int64_t{1} << 31) - (1 << 16);
@@ -61,6 +81,8 @@ Plan make_plan(const Task& task, const Schedule& schedule) {
   if (task.dialect.model() == Dialect::Model::groups) {
     const Range row = geometry.box[last];
     if (fits_32_bits(task, schedule)) plan.index = Type::i32;
+    plan.steps_back = plan.partial_tiles && can_step_back(task, schedule);
+    plan.zero_row = can_read_zero_rows(task);
     plan.partial_vectors = row.first % schedule.lanes != 0 ||
                            (row.stop % schedule.lanes != 0 && !can_overrun_rows(task));
     plan.remainder = static_cast<int>(geometry.shape[last] % schedule.lanes);

@@ -16,7 +16,9 @@ struct Plan {
   bool contiguous = false;       // every stride along the last axis is 1
   bool alike = false;            // all fields have one offset and one set of strides
   bool aliased = false;          // as in Geometry
+  bool zero_row = false;         // reads that give constant(0) go to that of their Layout
   bool partial_tiles = false;    // the box ends inside a tile
+  bool steps_back = false;       // such a tile moves back into the box, over the one before
   bool partial_vectors = false;  // some lanes must be left out
   int remainder = 0;             // cells of a row past its last whole vector, or any_remainder
 

@@ -62,13 +62,13 @@ Result<> parse_part(std::string_view key, std::string_view value, ScheduleParts&
   } else if (part == "prefetch") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 0, max_prefetch, 1));
     request.prefetch = sizes[0];
-  } else if (part == "stream") {
+  } else if (part == "stream" || part == "split") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 0, 1, 1));
-    request.stream = sizes[0] == 1;
+    (part == "stream" ? request.stream : request.split) = sizes[0] == 1;
   } else {
     return refuse(
-        "a schedule has no '{}': its parts are lanes, tile, group, resident, prefetch and stream, "
-        "the same after 'fused.', fused.march, fused.split and fuse",
+        "a schedule has no '{}': its parts are lanes, tile, group, resident, prefetch, stream and "
+        "split, the same after 'fused.', fused.march and fuse",
         key);
   }
   return {};
@@ -82,9 +82,7 @@ Result<> parse_entry(std::string_view key, std::string_view value, ScheduleReque
   } else if (key == "fused.march") {
     KERNPORT_LET(sizes, parse_sizes(key, value, 1, max_group_side, 1));
     fusion.march = sizes[0];
-  } else if (key == "fused.split") {
-    KERNPORT_LET(sizes, parse_sizes(key, value, 0, 1, 1));
-    fusion.split = sizes[0] == 1;
+
   } else {
     return parse_part(key, value, key.starts_with(fused_prefix) ? fusion.parts : request.plain);
   }
@@ -116,6 +114,7 @@ std::string to_string(const Schedule& schedule, int rank) {
     text += fmt::format(",tile={}", join(schedule.tile, rank - 1));
   if (schedule.resident != 0) text += fmt::format(",resident={}", schedule.resident);
   if (schedule.prefetch != 0) text += fmt::format(",prefetch={}", schedule.prefetch);
+  if (schedule.split) text += ",split=1";
   return schedule.stream ? text.append(",stream=1") : text;
 }
 
@@ -125,7 +124,7 @@ std::string to_string(const Fusion& fusion, int rank) {
                                  schedule.lanes, join(schedule.group, rank, rank > 1 ? 1 : 0));
   if (rank > 1) text += fmt::format(",fused.tile={}", join(schedule.tile, rank - 1));
   if (schedule.resident != 0) text += fmt::format(",fused.resident={}", schedule.resident);
-  if (fusion.split) text += ",fused.split=1";
+  if (schedule.split) text += ",fused.split=1";
   if (fusion.march != 0) text += fmt::format(",fused.march={}", fusion.march);
   return text +
          fmt::format(",fused.prefetch={},fused.stream={:d}", schedule.prefetch, schedule.stream);

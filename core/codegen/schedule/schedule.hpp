@@ -20,6 +20,7 @@ struct Schedule {
   int resident = 0;  // groups that must fit on a compute unit at once, which bounds their registers
   int prefetch = 0;  // how many bytes ahead of its reads a thread asks for memory
   bool stream = false;  // stores go past the caches
+  bool split = false;   // groups that meet no edge have code of their own
 
   auto operator<=>(const Schedule&) const = default;
 };
@@ -29,8 +30,7 @@ struct Schedule {
 struct Fusion {
   int steps = 1;
   Schedule schedule = {};
-  int march = 0;       // planes in a block; 0: as many as keep the device busy
-  bool split = false;  // inner tiles have their own code, even where edges cost little
+  int march = 0;  // planes in a block; 0: as many as keep the device busy
 
   auto operator<=>(const Fusion&) const = default;
 };
@@ -45,6 +45,7 @@ struct ScheduleParts {
   std::optional<int> resident;
   std::optional<int> prefetch;
   std::optional<bool> stream;
+  std::optional<bool> split;
 
   bool operator==(const ScheduleParts&) const = default;
 };
@@ -53,7 +54,6 @@ struct FusionRequest {
   std::optional<int> steps;  // 1: none are fused
   ScheduleParts parts;
   std::optional<int> march;
-  std::optional<bool> split;
 
   bool operator==(const FusionRequest&) const = default;
 };

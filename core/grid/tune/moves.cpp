@@ -50,8 +50,9 @@ class Mover {
 };
 
 void move_plain_items(Mover& mover, int last) {
-  auto& [lanes, tile, group, resident, prefetch, stream] = mover.choice.schedule;
+  auto& [lanes, tile, group, resident, prefetch, stream, split] = mover.choice.schedule;
   mover.flip(stream);
+  mover.flip(split);
   for (int axis = 0; axis < last; ++axis) {
     mover.scale(tile[axis]);
     mover.trade(group[axis], group[last]);
@@ -70,7 +71,7 @@ void move_plain_items(Mover& mover, int last) {
 }
 
 void move_plain_loops(Mover& mover, int last) {
-  auto& [lanes, tile, group, resident, prefetch, stream] = mover.choice.schedule;
+  auto& [lanes, tile, group, resident, prefetch, stream, split] = mover.choice.schedule;
   mover.flip(stream);
   for (int axis = std::max(last - 1, 0); axis >= 0; --axis) mover.scale(group[axis]);
   mover.set(prefetch, {0, 1024, 3072, 8192});
@@ -92,10 +93,13 @@ void move_march(Mover& mover, const codegen::TimeLoop& loop, std::int64_t march)
 
 // The first few leave the tile's shape alone, and gain by the compiler's luck with registers.
 void move_fused_items(Mover& mover, const codegen::TimeLoop& loop, std::int64_t march) {
-  auto& [lanes, tile, group, resident, prefetch, stream] = mover.choice.schedule;
+  auto& [lanes, tile, group, resident, prefetch, stream, split] = mover.choice.schedule;
   const auto [z, y, x] = loop.axes;
   mover.set(tile[z], {3, 2, 6});
-  if (loop.has_edges()) mover.flip(mover.choice.split);
+  for (const int rounds : loop.has_edges() ? std::vector{6, 3, 2} : std::vector<int>()) {
+    tile[z] = rounds;
+    mover.flip(split);
+  }
   mover.set(prefetch, {prefetch - 1, prefetch + 1});
   mover.flip(stream);
   mover.nudge(mover.choice.steps, mover.choice.steps < 8 ? 1 : 2);
@@ -115,7 +119,7 @@ void move_fused_items(Mover& mover, const codegen::TimeLoop& loop, std::int64_t 
 }
 
 void move_fused_loops(Mover& mover, const codegen::TimeLoop& loop, std::int64_t march) {
-  auto& [lanes, tile, group, resident, prefetch, stream] = mover.choice.schedule;
+  auto& [lanes, tile, group, resident, prefetch, stream, split] = mover.choice.schedule;
   const auto [z, y, x] = loop.axes;
   mover.set(tile[z], {2});
   mover.nudge(mover.choice.steps, 2);
@@ -123,7 +127,7 @@ void move_fused_loops(Mover& mover, const codegen::TimeLoop& loop, std::int64_t 
   mover.scale(group[x]);
   mover.flip(stream);
   mover.nudge(tile[y], 1);
-  mover.set(prefetch, {3072, 0});
+  mover.set(prefetch, {1, 0});
   mover.scale(lanes);
   mover.scale(group[y]);
   mover.nudge(mover.choice.steps, 1);

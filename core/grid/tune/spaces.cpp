@@ -20,6 +20,7 @@ void impose(const ScheduleParts& named, ScheduleParts& parts) {
   if (named.resident) parts.resident = named.resident;
   if (named.prefetch) parts.prefetch = named.prefetch;
   if (named.stream) parts.stream = named.stream;
+  if (named.split) parts.split = named.split;
 }
 
 // The choice, except where the user has named a part.
@@ -30,7 +31,7 @@ Result<ScheduleRequest> request_for(const Choice& choice, const Site& site) {
   impose(fusion.parts, request.fusion.parts);
   if (fusion.steps && choice.steps > 1) request.fusion.steps = fusion.steps;
   if (fusion.march) request.fusion.march = fusion.march;
-  if (fusion.split) request.fusion.split = fusion.split;
+
   return std::move(request);
 }
 

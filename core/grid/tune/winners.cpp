@@ -42,7 +42,8 @@ class Digest {
   void add_one(const codegen::Reduction& each) { add(each.reducer, each.value); }
   void add_one(const codegen::Slice& each) { add(each.start, each.stop, each.step); }
   void add_one(const codegen::ScheduleParts& parts) {
-    add(parts.lanes, parts.tile, parts.group, parts.resident, parts.prefetch, parts.stream);
+    add(parts.lanes, parts.tile, parts.group, parts.resident, parts.prefetch, parts.stream,
+        parts.split);
   }
   void add_one(const codegen::Kernel& kernel) {
     add(kernel.graph.size());
@@ -65,9 +66,10 @@ class Digest {
 }  // namespace
 
 Result<codegen::ScheduleRequest> spelled_out(std::string_view schedule) {
-  return codegen::parse_schedule(fmt::format(
-      "tile=1,resident=0,prefetch=0,stream=0,fused.tile=1,fused.resident=0,fused.split=0,{}",
-      schedule));
+  return codegen::parse_schedule(
+      fmt::format("tile=1,resident=0,prefetch=0,stream=0,split=0,fused.tile=1,fused.resident=0,"
+                  "fused.split=0,{}",
+                  schedule));
 }
 
 Contest Contest::of_kernel(const codegen::Task& task, const Site& site) {
@@ -84,9 +86,9 @@ Contest Contest::of_kernel(const codegen::Task& task, const Site& site) {
 
 Contest Contest::of_sweep(const codegen::FusedTask& task, const Site& site) {
   const codegen::Program& program = task.loop.program;
-  const auto& [steps, parts, march, split] = site.target.request.fusion;
+  const auto& [steps, parts, march] = site.target.request.fusion;
   Digest digest;
-  digest.add(site.grid, steps, parts, march, split, task.arrays.contiguous,
+  digest.add(site.grid, steps, parts, march, task.arrays.contiguous,
              std::min(task.arrays.aligned_lanes, 4));
   for (const int field : task.loop.fields()) digest.add(program.fields[field]);
   for (const auto& item : program.step) {

@@ -98,7 +98,7 @@ void expect_shuffles(Bench& bench, const Kernel& kernel, std::uint32_t size, std
 void shuffles_reach_any_lane(Bench& bench) {
   const Compiler compiler = must(bench.device.compiler());
   const std::string size_text(compiler.dialect("subgroup.size"));
-  if (size_text.empty()) skip("the dialect has no 'subgroup.size'");
+  if (size_text.empty()) skip("the device has a dialect with no 'subgroup.size'");
   const auto size = static_cast<std::uint32_t>(std::strtoul(size_text.c_str(), nullptr, 10));
   expect(std::has_single_bit(size) && size <= bench.info.max_group_items,
          "'subgroup.size' is {}, and must be a power of two that fits a group", size_text);

@@ -105,6 +105,7 @@ std::string random_schedule(Dice& dice) {
   maybe("tile", random_extents(dice, {1, 2, 2, 3, 4}, 8));
   maybe("group", random_extents(dice, {1, 2, 3, 4, 8, 32, 64}, 256));
   maybe("stream", dice.between(0, 1));
+  maybe("split", dice.between(0, 1));
   return text;
 }
 

@@ -53,7 +53,7 @@ class ItemMarch {
   // One choice a cell may cost less than the registers that a second copy of the pass would.
   bool are_edges_cheap() const {
     const TimeLoop& loop = frame_.loop();
-    if (frame_.sweep().fusion.split && frame_.loop().has_edges()) return false;
+    if (frame_.schedule().split && frame_.loop().has_edges()) return false;
     return stages_.frames_all_rules() && !has_awkward_row_ends(frame_) &&
            std::ranges::all_of(loop.kernels, [&](int kernel) {
              return loop.covers_all(kernel) || !loop.covers_bulk(kernel);
