@@ -52,7 +52,7 @@ Result<std::string> explain_kernel(const codegen::Program& program, int kernel, 
         row("schedule", to_string(choose_schedule(task, site.target.machine, parts), program.rank));
     if (gain)
       text += row("tuned", *gain > 1 ? fmt::format("{:.2f} times as fast as the default", *gain)
-                                     : "nothing was faster than the default");
+                                     : "nothing that it tried was faster than the default");
   }
   return text + row("cost", cost_of(footprint.bytes, footprint.operations));
 }

@@ -42,6 +42,19 @@ def test_steps_that_cannot_be_fused_are_an_error_unless_left_to_auto(kernport):
     assert np.all(np.load("u.npy") == 8)
 
 
+def test_a_named_sweep_that_fits_between_no_outputs_gets_one_warning(kernport):
+    done = kernport.run(
+        BLUR, "--shape=8x8", "--steps=12", "--fuse=4", "--out-every=4", "--out=u=u.npy"
+    )
+    assert done.stderr.count("a sweep of 4 needs 5 steps between outputs, and there are 4") == 1
+
+
+def test_a_read_with_a_million_landings_is_refused_from_its_offsets_alone(kernport):
+    text = "field a, b : f32[3]\nboundary a = nearest\nkernel k { b = a[100,100,100] }"
+    done = kernport.run(text, "--shape=101x101x101", "--fuse=2", status=2)
+    assert "their code would be too long to compile" in done.stderr
+
+
 def test_emit_adds_the_sweep_when_steps_are_named(kernport, plugin, heat):
     plain = kernport("emit", heat, "--backend", plugin).stdout
     fused = kernport("emit", heat, "--backend", plugin, "--fuse=2").stdout

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int register_file = 1 << 16;  // of a multiprocessor
 constexpr int most_registers = 248;
+constexpr double plain_efficiency = 0.5;  // its loads and addresses take the rest
 constexpr double edge_share = 0.2;  // of the choices that rules may need, those that a cell makes
 
 double bytes_per_second(const Machine& machine) {
@@ -90,7 +91,8 @@ int count_registers(const TimeLoop& loop, const Sweep& sweep) {
           : carried / 6 + (sweep.holdings.parcels.empty()
                                ? 0
                                : 2 * static_cast<int>(sweep.holdings.deliveries.size()));
-  const int addresses = 2 * schedule.tile[loop.axes.y] * schedule.lanes / sweep.access_lanes;
+  const int accesses = schedule.tile[loop.axes.y] * schedule.lanes / sweep.access_lanes;
+  const int addresses = 2 * accesses + 4 * std::max(accesses - 4, 0);
   const bool branches =
       !std::ranges::all_of(loop.kernels, [&](int kernel) { return loop.covers_bulk(kernel); });
   return carried + spread + std::ranges::max(fresh) + addresses + (loop.has_edges() ? 16 : 14) +
@@ -136,7 +138,7 @@ Estimate estimate_plain(const TimeLoop& loop, const Machine& machine, const Dial
     plain.seconds += launch_seconds(machine) +
                      share * cells *
                          blend(footprint.bytes / bytes_per_second(machine) / (is_cached ? 2 : 1),
-                               footprint.operations * footprint.widest / 4.0 /
+                               footprint.operations * footprint.widest / 4.0 / plain_efficiency /
                                    machine.compute_units / operations_per_second(machine, dialect));
   }
   return plain;
@@ -179,7 +181,10 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
             ? !sweep.holdings.parcels.empty()
             : at_once == task.machine.compute_units &&
                   std::ranges::count(sweep.holdings.parcels, Parcel::at_once, &Parcel::timing) > 0;
-    const double busy = items / (items + 112) / (waits ? 1.15 : 1) / (1 + spilled / 40);
+    // Rows of one cache line waste much of what their halo fetches.
+    const double narrowness = schedule.group[x] < 16 ? 1.08 : 1;
+    const double busy =
+        items / (items + 112) / (waits ? 1.15 : 1) / narrowness / (1 + spilled / 40);
     round_slots = items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24);
   } else {
     const Machine& machine = task.machine;

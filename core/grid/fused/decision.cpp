@@ -15,8 +15,8 @@ using codegen::FusedTask;
 
 // Compiled code stays in the cache, and a program is seldom run only once.
 constexpr double expected_runs = 10;
-// The estimates are rough, so a smaller gain may be none.
-constexpr double least_gain = 1.1;
+// Little is enough, since the run checks it against the clock.
+constexpr double least_gain = 1.05;
 // In a run of fewer sweeps, the plain steps that are left over weigh in.
 constexpr std::uint64_t many_sweeps = 4;
 
@@ -109,7 +109,7 @@ Result<> check_memory(const Sweeper& sweeper, const Site& site, const Fields& fi
   const auto lacking = [&](int field, int holder) {
     return fields.holders()[holder]->buffer ? 0 : own_bytes(site.grid, loop.program.fields[field]);
   };
-  std::uint64_t extra = 0;
+  std::uint64_t extra = sweeper.scratch_bytes();
   for (const int field : doubled_fields(loop, sweeper.sweep().chain))
     extra += lacking(field, fields.spare_of(field));
   if (extra == 0) return {};

@@ -36,6 +36,11 @@ Result<> FusedSteps::prepare(std::uint64_t steps) {
     }
     adopt(std::move(*decision), steps);
   }
+  if (named_steps() && is_on() && loop_ && steps > 0 && steps_fused_ == 0 &&
+      !sweep_fits(*loop_, static_cast<int>(depth()), steps) && !std::exchange(has_warned_, true))
+    log(LogLevel::warning,
+        "no step is fused: a sweep of {} needs {} steps between outputs, and there are {}", depth(),
+        depth() + (loop_->needs_plain_step() ? 1 : 0), steps);
   steps_asked_ = run.with_earlier;
   return {};
 }

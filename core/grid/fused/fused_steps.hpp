@@ -61,6 +61,7 @@ class FusedSteps {
   std::optional<Trial> trial_;
   std::uint64_t steps_asked_ = 0;
   std::uint64_t steps_fused_ = 0;
+  bool has_warned_ = false;
 };
 
 }  // namespace kernport::grid

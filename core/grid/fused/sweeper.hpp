@@ -21,6 +21,10 @@ class Sweeper {
   const codegen::Sweep& sweep() const { return sweep_; }
   kernport_kernel_info kernel_info() const { return entry_.kernel.info(); }
   std::int64_t march() const { return march_; }
+  // Of the rings of all its groups.
+  std::uint64_t scratch_bytes() const {
+    return static_cast<std::uint64_t>(sweep_.scratch_bytes()) * groups_;
+  }
 
   // Gets the memory that it needs beside the fields'. It serves these fields from then on.
   [[nodiscard]] Result<> allocate(Fields& fields);
