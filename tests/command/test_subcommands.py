@@ -117,3 +117,7 @@ def test_bench_measures_the_rows_that_were_asked_for(kernport):
     assert json.loads(report)
     assert "2d5pt" in report
     assert "3d7pt" not in report
+
+
+def test_bench_takes_tune_with_no_budget(kernport):
+    assert "pool" in kernport("bench", "--tune", "--only", "pool").stdout

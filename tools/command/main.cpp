@@ -108,7 +108,7 @@ void declare(CLI::App& command, BenchFlags& flags) {
       ->option_text("SHAPE");
   add_list(command, "--schedule", flags.schedules, "S", "Measure the stencils with this schedule");
   add_list(command, "--boundary", flags.boundaries, "RULE", "Only periodic, constant or none");
-  command.add_flag("--tune{auto}", flags.tune, "Tune each row first; --tune=S: in S seconds");
+  command.add_flag("--tune", flags.tune, "Tune each row first; --tune=S: in S seconds");
 }
 
 template <class Flags>

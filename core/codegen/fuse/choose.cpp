@@ -76,12 +76,11 @@ std::vector<Schedule> schedules_for_loops(const FusedTask& task) {
   Schedule common{.lanes = lanes};
   const std::int64_t cells = loop.shape[0] * loop.shape[1] * loop.shape[2];
   const bool is_lean = size > 200 || cells <= 8 * few_cells;
-  if (loop.program.rank > 1)
-    common.tile[z] = is_lean ? 1
-                     : size > 48 || (loop.program.rank == 3 && task.dialect.vector_bytes() < 64)
-                         ? 2
-                         : 4;
-  if (loop.program.rank > 2) common.tile[y] = is_lean ? 1 : 2;
+  const bool has_room = size <= 48 && (loop.program.rank == 2 || task.dialect.vector_bytes() >= 64);
+  if (!is_lean && loop.program.rank > 1) {
+    common.tile[z] = 2;
+    common.tile[loop.program.rank - 2] = has_room ? 4 : 2;
+  }
   common.stream = cells > task.machine.cache_bytes / std::max(bytes, 1);
   common.prefetch = common.stream && loop.program.rank > 1 ? 1 : 0;
 

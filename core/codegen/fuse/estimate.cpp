@@ -188,10 +188,12 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
     round_slots = items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24);
   } else {
     const Machine& machine = task.machine;
-    const std::int64_t beyond = sweep.scratch_bytes() - machine.local_cache_bytes;
-    const double slowdown = beyond <= 0                                                 ? 1
-                            : beyond <= machine.cache_bytes / machine.compute_units / 4 ? 1.08
-                                                                                        : 1.6;
+    // Rings that outgrow a core's own cache are fetched ever more from the shared one.
+    const double caches =
+        static_cast<double>(sweep.scratch_bytes()) / static_cast<double>(machine.local_cache_bytes);
+    const bool fits = sweep.scratch_bytes() <=
+                      machine.local_cache_bytes + machine.cache_bytes / machine.compute_units / 4;
+    const double slowdown = fits ? 1 + 0.05 * std::max(caches - 1, 0.0) : 1.6;
     round_slots = work.slots * side(y, 0.5) * (side(x, 0.5) + 4 * schedule.lanes) * slowdown;
   }
   const double computing = rounds_in_all(loop, sweep, march, at_once) * round_slots /

@@ -44,7 +44,7 @@ int choose_access_lanes(const FusedTask& task, const Sweep& sweep) {
     return static_cast<double>(divide_up(task.loop.shape[x], std::max(own, 1)));
   };
 
-  return widest > 1 && columns(widest / 2) < 0.95 * columns(widest) ? widest / 2 : widest;
+  return widest > 2 && columns(widest / 2) < 0.95 * columns(widest) ? widest / 2 : widest;
 }
 
 // A group computes a tile of fixed size, and stores what the halo leaves of it.

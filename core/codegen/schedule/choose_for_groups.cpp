@@ -33,8 +33,8 @@ PerAxis<int> ideal_tile(const Task& task, int lanes) {
   const int rows = width_along(task, last - 1);
 
   PerAxis<int> tile = {1, 1, 1, 1};
-  // Rows that end inside a vector need registers for their last cells.
-  const int deep = task.geometry.shape[last] % lanes == 0 ? 8 : 4;
+  // Rows that end inside a vector need registers for their last cells. Wide cells give up rows.
+  const int deep = task.geometry.shape[last] % lanes == 0 || task.footprint.widest == 8 ? 8 : 4;
   if (planes > 0) tile[last - 2] = planes > 2 ? deep : has_corners(task) ? 2 : 4;
   if (has_corners(task)) tile[last - 1] = is_register_bound(task) ? 2 : 4;
   if (rows > 2) tile[last - 1] = planes == 0 ? 8 : 4;
