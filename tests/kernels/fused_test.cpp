@@ -36,6 +36,10 @@ TEST_P(Fused, StarIn3D) {
   EXPECT_TRUE(fuses({stencil("f32[3]", "boundary u = periodic", star_3d), 3}));
 }
 
+TEST_P(Fused, APeriodicRowThatFitsOneBlock) {
+  EXPECT_TRUE(fuses_by_default(stencil("f32[3]", "boundary u = periodic", box_3d), {5, 7, 32}, 2));
+}
+
 TEST_P(Fused, BoxIn3D) {
   EXPECT_TRUE(fuses({stencil("f64[3]", "boundary u = constant(2)", box_3d), 3, 1, 2}));
 }

@@ -91,6 +91,10 @@ Result<> arrange_rings(const FusedTask& task, Sweep& sweep) {
   int sideways = 0;
   for (const Stage& stage : sweep.chain.stages)
     for (const Tap& tap : stage.taps) sideways = std::max(sideways, std::abs(tap.offset[x]));
+  const std::int64_t length = task.loop.shape[x];
+  sweep.has_closed_rows = task.loop.wraps[x] && sweep.block[x] >= length && length % lanes == 0 &&
+                          sideways > 0 && sideways <= lanes;
+  if (sweep.has_closed_rows) sweep.halo[x] = {};
   // Margins end on whole vectors, whose spare lanes read further still.
   const auto padded = [&](int halo) {
     return round_up_to(halo, lanes) + round_up_to(sideways, lanes);

@@ -42,6 +42,7 @@ struct Sweep {
 
   // With loops.
   RingPlan rings = {};
+  bool has_closed_rows = false;  // each is a whole periodic one, so its halo is a copy of its ends
   std::int64_t row_pitch = 0;
   std::int64_t plane_pitch = 0;
 

@@ -27,8 +27,10 @@ class LoopPass {
       const Value plane = first[axes_.z] = front_ - stage.lag;
       const Interval planes = needed(stage, axes_.z);
       writer_.when(plane + tile_[axes_.z] > planes.first && plane < planes.stop, [&] {
-        along(axes_.y, first, needed(stage, axes_.y), tile_[axes_.y],
-              [&](const Point& row) { write_rows(stage, row); });
+        along(axes_.y, first, needed(stage, axes_.y), tile_[axes_.y], [&](const Point& row) {
+          write_rows(stage, row);
+          if (frame_.sweep().has_closed_rows) close_rows(stage, row);
+        });
       });
     }
   }
@@ -44,6 +46,7 @@ class LoopPass {
   }
 
   Interval needed(const Stage& stage, int axis) const {
+    if (axis == axes_.x && frame_.sweep().has_closed_rows) return own_[axis];
     const Interval cells{own_[axis].first - stage.margin[axis].low,
                          own_[axis].stop + stage.margin[axis].high};
     if (frame_.loop().wraps[axis] || axis > frame_.last_axis()) return cells;
@@ -56,7 +59,8 @@ class LoopPass {
     const std::optional<int> rim_of = chain_.levels[stage.results[0]].rim_of;
     const bool is_rim = rim_of && loop.covers_bulk(*rim_of);
     const bool minds_edges = stage.kernel || is_rim;
-    const bool has_ends = !stage.kernel || loop.has_edges(axes_.x);
+    const bool has_ends =
+        (!stage.kernel && !frame_.sweep().has_closed_rows) || loop.has_edges(axes_.x);
     Interval cells = needed(stage, axes_.x);
     cells = {cells.first & -lanes_, (cells.stop + (lanes_ - 1)) & -lanes_};
 
@@ -88,6 +92,25 @@ class LoopPass {
           });
     };
     writer_.when(is_inner, inner_row, [&] { write_vectors(stage, row, cells, inner_anyway); });
+  }
+
+  void close_rows(const Stage& stage, Point row) {
+    const auto at = [&](Value x) {
+      row[axes_.x] = x;
+      return row;
+    };
+    const auto [first, stop] = own_[axes_.x];
+    for (const int level : stage.results) {
+      for (int which = 0; which < tile_rows() && frame_.sweep().rings.places[level].size > 0;
+           ++which) {
+        const PerAxis<int> distance = distance_of(which);
+        for (const auto& [to, from] :
+             {std::pair(first - lanes_, stop - lanes_), std::pair(stop, first)}) {
+          const Value cells = rings_.load(level, at(from), distance, lanes_);
+          rings_.store(level, at(to), distance, cells);
+        }
+      }
+    }
   }
 
   void write_vectors(const Stage& stage, Point row, const Interval& part,
