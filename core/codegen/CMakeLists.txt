@@ -7,6 +7,7 @@ kernport_add_part(kernport_generator
   fuse/estimate.cpp
   fuse/holdings.cpp
   fuse/landings.cpp
+  fuse/occupancy.cpp
   fuse/ring_plan.cpp
   fuse/sweep.cpp
   fuse/time_loop.cpp

@@ -6,8 +6,8 @@
 namespace kernport::codegen {
 namespace {
 
-constexpr int register_file = 1 << 16;  // of a multiprocessor
-constexpr int most_registers = 248;
+constexpr double round_overhead = 24;     // operations for addresses and the loop
+constexpr double idle_items = 112;        // latency costs a multiprocessor as much as so many more
 constexpr double plain_efficiency = 0.5;  // its loads and addresses take the rest
 constexpr double edge_share = 0.2;  // of the choices that rules may need, those that a cell makes
 
@@ -30,10 +30,6 @@ double cells_of(const Shape& shape) {
 
 // Two limits that are near each other both hold a sweep back.
 double blend(double a, double b) { return std::cbrt(a * a * a + b * b * b); }
-
-int words_of(const TimeLoop& loop, const Level& level) {
-  return size_of(held_type(loop.program, level)) / 4;
-}
 
 struct Work {
   double operations = 0;  // for one cell of the whole chain
@@ -72,33 +68,6 @@ Work work_of(const FusedTask& task, const Sweep& sweep) {
   return work;
 }
 
-int count_registers(const TimeLoop& loop, const Sweep& sweep) {
-  const Schedule& schedule = sweep.fusion.schedule;
-  std::vector<int> fresh(sweep.chain.stages.size() + 1);
-  int carried = 0;
-  for (const auto& [cell, tenure] : sweep.holdings.cells) {
-    const Level& level = sweep.chain.levels[cell.level];
-
-    const bool is_own = cell.y >= 0 && cell.y < schedule.tile[loop.axes.y] && cell.x >= 0 &&
-                        cell.x < schedule.lanes;
-    carried += words_of(loop, level) * (tenure.last_age - tenure.first_age);
-    fresh[is_own ? level.stage : tenure.stage] += words_of(loop, level);
-  }
-  // With no barrier to stop it, a compiler spreads the rounds of a pass over each other.
-  const int spread =
-      loop.program.rank != 2
-          ? 0
-          : carried / 6 + (sweep.holdings.parcels.empty()
-                               ? 0
-                               : 2 * static_cast<int>(sweep.holdings.deliveries.size()));
-  const int accesses = schedule.tile[loop.axes.y] * schedule.lanes / sweep.access_lanes;
-  const int addresses = 2 * accesses + 4 * std::max(accesses - 4, 0);
-  const bool branches =
-      !std::ranges::all_of(loop.kernels, [&](int kernel) { return loop.covers_bulk(kernel); });
-  return carried + spread + std::ranges::max(fresh) + addresses + (loop.has_edges() ? 16 : 14) +
-         (branches ? 48 : 0);
-}
-
 // What one item spends in a round on other items' cells.
 double exchange_slots(const TimeLoop& loop, const Sweep& sweep) {
   double slots = sweep.holdings.parcels.empty() ? 0 : 16;
@@ -112,13 +81,29 @@ double exchange_slots(const TimeLoop& loop, const Sweep& sweep) {
   return slots;
 }
 
-double rounds_in_all(const TimeLoop& loop, const Sweep& sweep, std::int64_t march,
-                     std::int64_t at_once) {
-  const Shape counts = count_blocks(loop, sweep, march);
-  const std::int64_t blocks = counts[0] * counts[1] * counts[2];
-  const int pass = sweep.fusion.schedule.tile[loop.axes.z];
-  return static_cast<double>(divide_up(blocks, at_once)) *
-         static_cast<double>(divide_up(march + sweep.extra_planes(loop.axes), pass) * pass);
+// What a multiprocessor spends, idle time included, when each of its items does one operation.
+double issue_slots(const FusedTask& task, const Sweep& sweep, std::int64_t at_once, int registers) {
+  const int units = task.machine.compute_units;
+  const double items = std::ceil(sweep.items() / 32.0) * 32 * static_cast<double>(at_once) / units;
+  const double spilled = std::max(registers - registers_available(sweep), 0);
+  // A lone group has nothing to do while it waits at a barrier, and short rounds meet many.
+  const std::vector<Parcel>& parcels = sweep.holdings.parcels;
+  const bool waits =
+      task.loop.program.rank < 3
+          ? !parcels.empty()
+          : at_once == units && std::ranges::count(parcels, Parcel::at_once, &Parcel::timing) > 0;
+  // Rows of one cache line waste much of what their halo fetches.
+  const bool is_narrow = sweep.fusion.schedule.group[task.loop.axes.x] < 16;
+  return (items + idle_items) * (waits ? 1.15 : 1) * (is_narrow ? 1.08 : 1) * (1 + spilled / 40);
+}
+
+// Rings that outgrow a core's own cache are fetched ever more from the shared one.
+double ring_slowdown(const Machine& machine, const Sweep& sweep) {
+  const std::int64_t bytes = sweep.scratch_bytes();
+  if (bytes > machine.local_cache_bytes + machine.cache_bytes / machine.compute_units / 4)
+    return 1.6;
+  const double caches = static_cast<double>(bytes) / static_cast<double>(machine.local_cache_bytes);
+  return 1 + 0.05 * std::max(caches - 1, 0.0);
 }
 
 }  // namespace
@@ -169,33 +154,13 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
            cells_of(loop.shape);
   };
 
-  double round_slots = 0;  // of all blocks that share a compute unit
-  if (task.has_groups()) {
-    const double items = std::ceil(sweep.items() / 32.0) * 32 * static_cast<double>(at_once) /
-                         task.machine.compute_units;
-    const double spilled =
-        std::max(result.registers - std::min(most_registers, register_file / sweep.items()), 0);
-    // A lone group has nothing to do while it waits at a barrier, and short rounds meet many.
-    const bool waits =
-        loop.program.rank < 3
-            ? !sweep.holdings.parcels.empty()
-            : at_once == task.machine.compute_units &&
-                  std::ranges::count(sweep.holdings.parcels, Parcel::at_once, &Parcel::timing) > 0;
-    // Rows of one cache line waste much of what their halo fetches.
-    const double narrowness = schedule.group[x] < 16 ? 1.08 : 1;
-    const double busy =
-        items / (items + 112) / (waits ? 1.15 : 1) / narrowness / (1 + spilled / 40);
-    round_slots = items / busy * (work.slots * item_cells + exchange_slots(loop, sweep) + 24);
-  } else {
-    const Machine& machine = task.machine;
-    // Rings that outgrow a core's own cache are fetched ever more from the shared one.
-    const double caches =
-        static_cast<double>(sweep.scratch_bytes()) / static_cast<double>(machine.local_cache_bytes);
-    const bool fits = sweep.scratch_bytes() <=
-                      machine.local_cache_bytes + machine.cache_bytes / machine.compute_units / 4;
-    const double slowdown = fits ? 1 + 0.05 * std::max(caches - 1, 0.0) : 1.6;
-    round_slots = work.slots * side(y, 0.5) * (side(x, 0.5) + 4 * schedule.lanes) * slowdown;
-  }
+  // Of all blocks that share a compute unit. A row's ends cost a thread about four vectors.
+  const double round_slots =
+      task.has_groups()
+          ? issue_slots(task, sweep, at_once, result.registers) *
+                (work.slots * item_cells + exchange_slots(loop, sweep) + round_overhead)
+          : work.slots * side(y, 0.5) * (side(x, 0.5) + 4 * schedule.lanes) *
+                ring_slowdown(task.machine, sweep);
   const double computing = rounds_in_all(loop, sweep, march, at_once) * round_slots /
                            operations_per_second(task.machine, task.dialect);
   const double bytes = work.loaded * spread(task.has_groups() ? 0.4 : 1) + work.stored;
@@ -212,34 +177,6 @@ Estimate estimate(const FusedTask& task, const Sweep& sweep) {
 
 double seconds_to_compile(const Estimate& estimate) {
   return 0.15 + 1e-4 * static_cast<double>(estimate.code_size);
-}
-
-// Long blocks spend the least on starting up, but the last of them must not run alone.
-std::int64_t choose_march(const TimeLoop& loop, const Sweep& sweep, std::int64_t at_once) {
-  const std::int64_t planes = loop.shape[loop.axes.z];
-  if (sweep.fusion.march > 0) return std::min<std::int64_t>(sweep.fusion.march, planes);
-  const Shape counts = count_blocks(loop, sweep, planes);
-  const std::int64_t columns = counts[0] * counts[1] * counts[2];
-  std::int64_t best = planes;
-  for (std::int64_t waves = 1; waves <= 8; ++waves) {
-    const std::int64_t march =
-        divide_up(planes, std::max<std::int64_t>(waves * at_once / columns, 1));
-    if (rounds_in_all(loop, sweep, march, at_once) < rounds_in_all(loop, sweep, best, at_once))
-      best = march;
-  }
-  return best;
-}
-
-std::int64_t blocks_at_once(const FusedTask& task, const Sweep& sweep, int registers) {
-  if (!task.has_groups()) return task.machine.compute_units;
-  const int warps = register_file / 4 /
-                    (32 * static_cast<int>(divide_up(std::min(registers, most_registers), 8)) * 8) *
-                    4;
-  const int shared = std::max(task.machine.shared_bytes, task.machine.carved_bytes);
-  const int groups = std::min({std::min(warps, 64) / static_cast<int>(divide_up(sweep.items(), 32)),
-                               shared / std::max(sweep.shared_bytes, 1), 32});
-  return std::int64_t{task.machine.compute_units} *
-         std::max({groups, sweep.fusion.schedule.resident, 1});
 }
 
 }  // namespace kernport::codegen

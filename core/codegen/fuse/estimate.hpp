@@ -2,7 +2,7 @@
 // are fitted to an H100 and to an x86 server's cores, and a run checks them against the clock.
 #pragma once
 
-#include "codegen/fuse/sweep.hpp"
+#include "codegen/fuse/occupancy.hpp"
 
 namespace kernport::codegen {
 
@@ -18,10 +18,5 @@ Estimate estimate_plain(const TimeLoop& loop, const Machine& machine, const Dial
 Estimate estimate(const FusedTask& task, const Sweep& sweep);
 
 double seconds_to_compile(const Estimate& estimate);
-
-// How many planes a block should have, if the device runs this many at once.
-std::int64_t choose_march(const TimeLoop& loop, const Sweep& sweep, std::int64_t at_once);
-// How many blocks that is, for work items with so many registers.
-std::int64_t blocks_at_once(const FusedTask& task, const Sweep& sweep, int registers);
 
 }  // namespace kernport::codegen
