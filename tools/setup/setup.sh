@@ -143,3 +143,11 @@ conda_environment() {
     "$@" </dev/null >&2 || stop "micromamba could not install $*"
   printf '%s\n' "$*" >"$stamp"
 }
+
+# Under some random layouts GCC 12's sanitizers cannot start, nor can Wine, whose heap may cover an
+# address that Windows fixes. Some containers do not let a process turn randomising off.
+run_tests_at_fixed_addresses() {
+  local launcher=()
+  if setarch --addr-no-randomize true 2>/dev/null; then launcher=(setarch --addr-no-randomize); fi
+  run_tests "$@"
+}

@@ -34,7 +34,7 @@ prepare_windows() {
   CONDA_SUBDIR=win-64 conda_environment "$windows_needs/png" --no-deps libpng=1.6 libzlib=1 ||
     return 0
   conda_environment "$windows_needs/cuda" --no-deps cuda-cudart-dev_linux-64=13 cuda-nvrtc-dev=13
-  install_missing g++-mingw-w64-x86-64-posix googletest libz-mingw-w64-dev wine64
+  install_missing g++-mingw-w64-x86-64-posix googletest libz-mingw-w64-dev wine64 wine64-preloader
   gather_headers "$windows_needs/prefix"
   build_googletest "$windows_needs/prefix"
   windows_is_prepared=yes
@@ -74,8 +74,8 @@ check_windows() {
   build "$windows_build" "${tests[*]} host_cc kernport_command" "${windows_options[@]}"
   cp -u "$windows_needs"/png/Library/bin/*.dll "$windows_build/bin"
   KERNPORT_REQUIRE_BACKENDS=cpu,opencl KERNPORT_CC=Z:$windows_build/tests/bin/host_cc.exe \
-    WINEPATH=Z:$windows_build/bin with_wine run_tests "$windows_build" \
-    --tests-regex "^($(printf '%s|' "${tests[@]}")windows_command_test)$"
+    WINEPATH=Z:$windows_build/bin with_wine run_tests_at_fixed_addresses \
+    "$windows_build" --tests-regex "^($(printf '%s|' "${tests[@]}")windows_command_test)$"
 }
 
 # Clang reads the targets that have code for Windows alone, with MinGW's headers.
