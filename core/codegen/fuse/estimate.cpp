@@ -132,7 +132,9 @@ Estimate estimate_plain(const TimeLoop& loop, const Machine& machine, const Dial
 Estimate estimate(const FusedTask& task, const Sweep& sweep) {
   const TimeLoop& loop = task.loop;
   const Schedule& schedule = sweep.fusion.schedule;
-  const auto [z, y, x] = loop.axes;
+  const int z = loop.axes.z;
+  const int y = loop.axes.y;
+  const int x = loop.axes.x;
   const Work work = work_of(task, sweep);
   const int item_cells = schedule.tile[y] * (task.has_groups() ? schedule.lanes : 1);
   Estimate result{.registers = task.has_groups() ? count_registers(loop, sweep) : 0,
