@@ -84,7 +84,7 @@ void add_taps(const TimeLoop& loop, const Source& source, const Access& access, 
   std::int64_t choices = 1;
   for (int axis = 0; axis < loop.program.rank; ++axis) {
     const int offset = access.offset[axis];
-    const Rule::Kind rule = rule_met(source, axis, offset).kind;
+    const Rule::Kind rule = rule_of(source, axis, offset >= 0).kind;
     const std::vector<Landing> landings = landings_of(rule, offset, loop.shape[axis]);
     choices =
         choices * (1 + std::ssize(landings)) + (offset != 0 && rule == Rule::constant ? 1 : 0);

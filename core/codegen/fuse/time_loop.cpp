@@ -29,7 +29,7 @@ Traffic note_traffic(TimeLoop& loop, int index) {
     double choices = 1;
     for (int axis = 0; axis < loop.program.rank; ++axis) {
       const int offset = access.offset[axis];
-      const Rule::Kind rule = offset == 0 ? Rule::none : rule_met(source, axis, offset).kind;
+      const Rule::Kind rule = offset == 0 ? Rule::none : rule_of(source, axis, offset > 0).kind;
       if (rule == Rule::periodic)
         loop.wraps[axis] = true;
       else if (rule != Rule::none)

@@ -53,8 +53,4 @@ struct TimeLoop {
 // Says why, if these steps cannot be fused.
 [[nodiscard]] Result<TimeLoop> analyse_time_loop(const Program& program, const Shape& shape);
 
-inline const Rule& rule_met(const Source& source, int axis, int offset) {
-  return offset < 0 ? source.rules[axis].low : source.rules[axis].high;
-}
-
 }  // namespace kernport::codegen

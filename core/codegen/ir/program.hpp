@@ -69,6 +69,10 @@ struct Source {
   PerAxis<Sides> rules{};  // all none if the kernel reads it only at offset 0
 };
 
+inline const Rule& rule_of(const Source& source, int axis, bool high) {
+  return high ? source.rules[axis].high : source.rules[axis].low;
+}
+
 // A read of what a source held before the kernel began.
 struct Access {
   int source = 0;

@@ -5,13 +5,6 @@
 #include "codegen/lower/conversion.hpp"
 
 namespace kernport::codegen {
-namespace {
-
-const Rule& rule_of(const Source& source, int axis, bool high) {
-  return high ? source.rules[axis].high : source.rules[axis].low;
-}
-
-}  // namespace
 
 Reads::Reads(const Frame& frame, const Tile& tile)
     : frame_(frame),

@@ -77,10 +77,8 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
     if (!rows.contains(source_index)) footprint.bytes += size_of(program.fields[source.field].type);
     for (int axis = 0; axis < program.rank; ++axis) {
       footprint.reach[axis].include(offset[axis]);
-      const Sides& sides = source.rules[axis];
-      const Rule::Kind rule = (offset[axis] < 0 ? sides.low : sides.high).kind;
 
-      if (rule != Rule::none) {
+      if (rule_of(source, axis, offset[axis] >= 0).kind != Rule::none) {
         footprint.ruled_reach[axis].include(offset[axis]);
         if (offset[axis] != 0) footprint.code_size += fold_size;
       }

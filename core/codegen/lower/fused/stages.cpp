@@ -39,7 +39,7 @@ struct Stages::Reader {
   Value ruled(int source, PerAxis<int> offset, int axis) {
     const int reach = std::abs(offset[axis]);
     const bool high = offset[axis] > 0;
-    const Rule& rule = rule_met(kernel.sources[source], axis, offset[axis]);
+    const Rule& rule = rule_of(kernel.sources[source], axis, high);
     const Value given = changes_values(rule.kind) ? stages.rule_values(stage)[rule.value] : Value();
     const Value place = stages.coordinate(spot, axis);
     const Value distance = high ? stages.frame_.extent(axis).to(place.type()) - 1 - place : place;
@@ -139,7 +139,7 @@ void Stages::find_frames() {
       const int level = stage.sources[access.source];
       const Type type = frame_.program().fields[source.field].type;
       for (int axis = 0; axis <= frame_.last_axis(); ++axis) {
-        const Rule& rule = rule_met(source, axis, access.offset[axis]);
+        const Rule& rule = rule_of(source, axis, access.offset[axis] > 0);
         if (access.offset[axis] == 0 || rule.kind == Rule::none || rule.kind == Rule::periodic)
           continue;
         // A narrow type may not be able to hold the constant.
