@@ -18,7 +18,7 @@ for argument; do
 done
 
 install_missing "${build_packages[@]}" "${test_packages[@]}"
-if [[ $all ]]; then heavy_checks prepare; else for_ctest+=(--label-exclude heavy); fi
+if [[ $all ]]; then heavy_checks prepare; fi
 build "$root/build" all "${for_cmake[@]}"
 run_tests "$root/build" "${for_ctest[@]}"
 if [[ $all ]]; then heavy_checks check; fi

@@ -96,12 +96,14 @@ build() {
 }
 
 # run_tests DIRECTORY [CTEST_OPTION...]: CTest runs under the command in `launcher`, if any.
+# Tests with the label `heavy` are left out until `heavy_checks prepare` has given what they need.
 launcher=()
+unprepared=(--label-exclude heavy)
 run_tests() {
   local directory=$1 status=0
   shift
   "${launcher[@]}" ctest --test-dir "$directory" --parallel "$cores" --output-on-failure \
-    --no-tests=error "$@" || status=$?
+    --no-tests=error "${unprepared[@]}" "$@" || status=$?
   awk -f "$root/tools/setup/skipped.awk" "$directory/Testing/Temporary/LastTest.log"
   return "$status"
 }
@@ -119,6 +121,7 @@ heavy_checks() {
     step=$1_$(basename -- "$file" .sh)
     if declare -F "$step" >/dev/null; then "$step"; fi
   done
+  unprepared=()
 }
 
 # skip REASON: for a check that cannot run on this machine. In CI, every check must run.
