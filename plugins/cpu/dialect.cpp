@@ -96,6 +96,8 @@ sdk::Dialect make_dialect(int vector_bytes) {
       {"prefetch", "__builtin_prefetch(&$buffer[$index], 0, 2);"},
       {"huge", "kp_unoptimised"},
       {"bitcast", "kp_bitcast($type, $from, $0)"},
+      {"atomic.add.integer", "__atomic_fetch_add(&$buffer[$index], $0, __ATOMIC_RELAXED)"},
+      {"atomic.compare_exchange", "__sync_val_compare_and_swap(($type*)&$buffer[$index], $0, $1)"},
       {"call.f32", "__builtin_${name}f($all)"},
       {"call.f64", "__builtin_$name($all)"},
   });

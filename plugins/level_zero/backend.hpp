@@ -21,6 +21,7 @@ struct Gpu {
   std::uint32_t compute_group = 0;  // the ordinal of the command queues that take kernels
   std::size_t longest_pattern = 0;  // that they fill with, in bytes
   bool has_shared_allocations = false;
+  bool has_64_bit_atomics = false;
   double tick_seconds = 0;
   std::uint32_t tick_bits = 0;
 };

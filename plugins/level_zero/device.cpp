@@ -75,6 +75,7 @@ void add_arithmetic(Gpu& gpu) {
       api().zeDeviceGetModuleProperties, gpu.handle, ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
   if ((code.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0) gpu.info.features |= KERNPORT_FEATURE_F64;
   if ((code.fp32flags & exact) == exact) gpu.info.features |= KERNPORT_FEATURE_EXACT_F32;
+  gpu.has_64_bit_atomics = (code.flags & ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS) != 0;
 }
 
 void add_memory(Gpu& gpu) {

@@ -38,7 +38,9 @@ sdk::Made<Compiler> Compiler::open(Device* device, const std::string& architectu
 }
 
 sdk::Dialect Compiler::dialect() const {
-  return opencl_c::make_dialect(device_ != nullptr ? shuffles_of(device_->id) : Shuffles::none);
+  if (device_ == nullptr) return opencl_c::make_dialect({});
+  return opencl_c::make_dialect(
+      {shuffles_of(device_->id), has_extension(device_->id, "cl_khr_int64_base_atomics")});
 }
 
 Result<std::string> Compiler::identity() const {

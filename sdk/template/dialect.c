@@ -6,7 +6,7 @@
  *     PUT(Real32, u, i, 2 * GET(Real32, u, i));
  *   END
  *
- * A buffer is a handle that holds no address. Only GET and PUT reach its cells. */
+ * A buffer is a handle that holds no address. Only GET, PUT and SWAP_IF reach its cells. */
 #include "backend.h"
 
 const char prelude[] =
@@ -30,11 +30,16 @@ const char prelude[] =
     "  ((type)((const type*)slate_arguments[(buffer).slot])[index])\n"
     "#define PUT(type, buffer, index, value) \\\n"
     "  ((type*)slate_arguments[(buffer).slot])[index] = (value)\n"
+    "#define SWAP_IF(type, buffer, index, expected, desired) \\\n"
+    "  __sync_val_compare_and_swap((type*)slate_arguments[(buffer).slot] + (index), \\\n"
+    "                              expected, desired)\n"
 
     "#define LET(type, name, value) const type name = (value)\n"
     "#define VAR(type, name, value) type name = (value)\n"
     "#define COUNT(type, name, first, stop, step) \\\n"
     "  for (type name = (first); name < (stop); name += (step))\n"
+    "#define FOREVER for (;;)\n"
+    "#define LEAVE break\n"
     "#define WHEN(condition) if (condition)\n"
     "#define BEGIN {\n"
     "#define OTHERWISE } else {\n"
@@ -92,11 +97,17 @@ const kernport_dialect_entry dialect[] = {
     {"group_id", "GROUP($axis)"},
     {"load", "GET($type, $buffer, $index)"},
     {"store", "PUT($type, $buffer, $index, $0);"},
+    {"atomic.compare_exchange", "SWAP_IF($type, $buffer, $index, $0, $1)"},
+    {"array.declare", "$type $name[$size];"},
+    {"array.load", "$buffer[$index]"},
+    {"array.store", "$buffer[$index] = $0;"},
 
     {"let", "LET($type, $name, $0);"},
     {"variable", "VAR($type, $name, $0);"},
     {"assign", "$name = $0;"},
     {"for", "COUNT($type, $name, $first, $stop, $step) BEGIN"},
+    {"loop", "FOREVER BEGIN"},
+    {"break", "LEAVE;"},
     {"if", "WHEN($0) BEGIN"},
     {"else", "OTHERWISE"},
     {"end", "END"},

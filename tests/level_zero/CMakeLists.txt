@@ -5,8 +5,8 @@ endif()
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/level_zero)
 add_library(ze_test_driver SHARED
-  driver/devices.cpp driver/lists.cpp driver/memory.cpp driver/modules.cpp driver/stream.cpp
-  driver/tables.cpp driver/translate.cpp driver/work_items.cpp)
+  driver/built_ins.cpp driver/devices.cpp driver/lists.cpp driver/memory.cpp driver/modules.cpp
+  driver/stream.cpp driver/tables.cpp driver/translate.cpp driver/work_items.cpp)
 target_include_directories(ze_test_driver SYSTEM PUBLIC ${KERNPORT_LEVEL_ZERO_INCLUDE_DIR})
 target_link_libraries(ze_test_driver PRIVATE kernport::sdk ${CMAKE_DL_LIBS})
 # It switches stacks, which sanitizers cannot follow.

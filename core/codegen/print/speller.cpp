@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -68,6 +69,7 @@ Code Speller::fill(std::string_view text, const Form& form, const Parts& parts) 
   if (text.empty())
     return complain(fmt::format("has no entry '{}{}' for {}", form.lanes > 1 ? "vector." : "",
                                 form.name, name_of(form.type)));
+  note_helper(form);
   return expand(text, [&](std::string_view name) -> Code {
     for (const auto& [key, code] : parts)
       if (key == name) return code;
@@ -89,7 +91,18 @@ std::string Speller::declarations() {
     if (declaration.lanes > 1 && !dialect_.find(declaration).empty())
       text += form(declaration, {}).text + '\n';
   }
+  for (const std::string& helper : helpers_) text += helper + '\n';
   return text;
+}
+
+void Speller::note_helper(const Form& form) {
+  if (forms_.contains(std::tuple(form.name, form.type, form.lanes))) return;
+  forms_.emplace(form.name, form.type, form.lanes);
+  const std::string key = std::string("helper.").append(form.name);
+  const Form helper{key, form.type, form.lanes};
+  if (dialect_.find(helper).empty()) return;
+  std::string text = this->form(helper, {}).text;
+  if (std::ranges::find(helpers_, text) == helpers_.end()) helpers_.push_back(std::move(text));
 }
 
 Code Speller::complain(std::string complaint) {

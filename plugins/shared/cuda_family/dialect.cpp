@@ -10,6 +10,18 @@ struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) kp_vector { T lane[N]; }
 
 )";
 
+// Those on integers that every release of both has.
+void add_atomics(sdk::Dialect& dialect, const std::string& prefix) {
+  dialect.set(prefix + "compare_exchange", "atomicCAS(($type*)&$buffer[$index], $0, $1)");
+  dialect.set(prefix + "add.integer", "atomicAdd(&$buffer[$index], $0)");
+  dialect.set(prefix + "add.i64",
+              "($type)atomicAdd((unsigned long long*)&$buffer[$index], (unsigned long long)$0)");
+  for (const char* type : {"i32", "u32", "u64"}) {
+    dialect.set(prefix + "min." + type, "atomicMin(&$buffer[$index], $0)");
+    dialect.set(prefix + "max." + type, "atomicMax(&$buffer[$index], $0)");
+  }
+}
+
 }  // namespace
 
 sdk::Dialect make_dialect(const std::string& helpers) {
@@ -48,6 +60,8 @@ sdk::Dialect make_dialect(const std::string& helpers) {
       {"vector.pack", "$type{{$all}}"},
       {"vector.lane", "$0.lane[$lane]"},
   });
+  add_atomics(dialect, "atomic.");
+  add_atomics(dialect, "shared.atomic.");
   return dialect;
 }
 

@@ -43,9 +43,31 @@ void add_intel_shuffles(sdk::Dialect& dialect) {
   dialect.set("subgroup.shuffle", "intel_sub_group_shuffle($0, $1)");
 }
 
+// `space` is where the cells lie.
+void add_atomics(sdk::Dialect& dialect, const std::string& prefix, const std::string& space,
+                 bool with_64_bits) {
+  const std::string cell = "((volatile " + space + " $type*)&$buffer[$index], ";
+  const auto offer = [&](const std::string& type, const std::string& stem) {
+    dialect.set(prefix + "add." + type, stem + "add" + cell + "$0)");
+    dialect.set(prefix + "compare_exchange." + type, stem + "cmpxchg" + cell + "$0, $1)");
+  };
+  for (const char* type : {"i32", "u32"}) {
+    offer(type, "atomic_");
+    dialect.set(prefix + "min." + type, "atomic_min" + cell + "$0)");
+    dialect.set(prefix + "max." + type, "atomic_max" + cell + "$0)");
+  }
+  if (!with_64_bits) return;
+  for (const char* type : {"i64", "u64"}) {
+    offer(type, "atom_");
+    for (const char* operation : {"add.", "compare_exchange."})
+      dialect.set("helper." + prefix + operation + type,
+                  "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable");
+  }
+}
+
 }  // namespace
 
-sdk::Dialect make_dialect(Shuffles shuffles) {
+sdk::Dialect make_dialect(const Abilities& abilities) {
   sdk::Dialect dialect = sdk::c_family();
   dialect.set({
       {"language", "opencl"},
@@ -84,8 +106,10 @@ sdk::Dialect make_dialect(Shuffles shuffles) {
       {"vector.pack", "($type)($all)"},
       {"vector.lane", "$0.s$hex"},
   });
-  if (shuffles == Shuffles::intel) add_intel_shuffles(dialect);
-  if (shuffles == Shuffles::nvidia) add_nvidia_shuffles(dialect);
+  add_atomics(dialect, "atomic.", "__global", abilities.has_64_bit_atomics);
+  add_atomics(dialect, "shared.atomic.", "__local", abilities.has_64_bit_atomics);
+  if (abilities.shuffles == Shuffles::intel) add_intel_shuffles(dialect);
+  if (abilities.shuffles == Shuffles::nvidia) add_nvidia_shuffles(dialect);
   return dialect;
 }
 

@@ -11,6 +11,12 @@ enum class Shuffles { none, intel, nvidia };
 // Generated kernels require it. It is the one size that every Intel GPU has.
 inline constexpr unsigned intel_subgroup_size = 16;
 
-sdk::Dialect make_dialect(Shuffles shuffles);
+// What a device has beyond the language's core.
+struct Abilities {
+  Shuffles shuffles = Shuffles::none;
+  bool has_64_bit_atomics = true;
+};
+
+sdk::Dialect make_dialect(const Abilities& abilities);
 
 }  // namespace kernport::opencl_c

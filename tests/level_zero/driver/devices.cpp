@@ -78,7 +78,9 @@ void describe_arithmetic(Device device, ze_device_module_properties_t* out) {
   give(out,
        {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES,
         .spirvVersionSupported = ZE_MAKE_VERSION(1, 2),
-        .flags = device->is_able ? std::uint32_t{ZE_DEVICE_MODULE_FLAG_FP64} : 0,
+        .flags = device->is_able ? std::uint32_t{ZE_DEVICE_MODULE_FLAG_FP64 |
+                                                 ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS}
+                                 : 0,
         .fp32flags = ZE_DEVICE_FP_FLAG_DENORM | ZE_DEVICE_FP_FLAG_INF_NAN |
                      ZE_DEVICE_FP_FLAG_ROUND_TO_NEAREST | ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT});
 }

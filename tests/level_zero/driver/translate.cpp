@@ -27,7 +27,7 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
     text.replace(at, from.size(), to);
 }
 
-// Renames the functions of OpenCL C that C has too, such as _Z3powff to powf. work_items.cpp has
+// Renames the functions of OpenCL C that C has too, such as _Z3powff to powf. built_ins.cpp has
 // the others. Unless it is asked for, an f32 square root is not rounded correctly.
 void call_c_library(std::string& ir, bool rounds_correctly) {
   static const std::regex math(R"(declare [^@\n]*@(_Z\d+([a-z][a-z\d]*?)(f+|d+)\())");

@@ -1,8 +1,7 @@
 // Each item has a stack of its own. The last subgroup runs to the next barrier, then the one before
-// it, so that a missing barrier shows. Below are the functions of OpenCL C that kernels call.
+// it, so that a missing barrier shows. Below are the functions of OpenCL C that know of items.
 #include "work_items.hpp"
 
-#include <cmath>
 #include <cstring>
 #include <span>
 
@@ -143,13 +142,4 @@ int intel_sub_group_shuffle(int value, unsigned lane) { return ze::shuffle(value
 long intel_sub_group_shuffle(long value, unsigned lane) { return ze::shuffle(value, lane); }
 float intel_sub_group_shuffle(float value, unsigned lane) { return ze::shuffle(value, lane); }
 double intel_sub_group_shuffle(double value, unsigned lane) { return ze::shuffle(value, lane); }
-
-float mad(float a, float b, float c) { return std::fma(a, b, c); }
-double mad(double a, double b, double c) { return std::fma(a, b, c); }
-float rsqrt(float x) { return 1 / std::sqrt(x); }
-double rsqrt(double x) { return 1 / std::sqrt(x); }
-float rough_sqrt(float x) { return std::nextafter(std::sqrt(x), 0.0F); }
-float native_divide(float a, float b) { return a * (1 / b); }
-float native_sqrt(float x) { return std::sqrt(x); }
-float native_rsqrt(float x) { return rsqrt(x); }
 #pragma GCC visibility pop

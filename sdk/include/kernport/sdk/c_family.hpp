@@ -23,7 +23,8 @@ inline void add_c_operators(Dialect& dialect, const std::string& prefix = "") {
   dialect.set(prefix + "bit_not", "~$0");
 }
 
-// All but the prelude, the model, the kernel and its parameters, work items, bitcasts and math.
+// All but the prelude, the model, the kernel and its parameters, work items, bitcasts, atomics and
+// math.
 inline Dialect c_family() {
   Dialect dialect;
   add_c_operators(dialect);
@@ -64,11 +65,16 @@ inline Dialect c_family() {
       {"store", "$buffer[$index] = $0;"},
       {"shared.load", "$buffer[$index]"},
       {"shared.store", "$buffer[$index] = $0;"},
+      {"array.declare", "$type $name[$size];"},
+      {"array.load", "$buffer[$index]"},
+      {"array.store", "$buffer[$index] = $0;"},
 
       {"let", "const $type $name = $0;"},
       {"variable", "$type $name = $0;"},
       {"assign", "$name = $0;"},
       {"for", "for ($type $name = $first; $name < $stop; $name += $step) {"},
+      {"loop", "for (;;) {"},
+      {"break", "break;"},
       {"if", "if ($0) {"},
       {"else", "} else {"},
       {"end", "}"},

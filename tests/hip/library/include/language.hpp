@@ -33,12 +33,24 @@ T __shfl(T value, int lane, int width) {
 
 // One item runs at a time.
 inline void __threadfence() { asm volatile("" ::: "memory"); }
-inline unsigned atomicAdd(unsigned* cell, unsigned value) { return (*cell += value) - value; }
-inline unsigned atomicExch(unsigned* cell, unsigned value) {
-  const unsigned old = *cell;
-  *cell = value;
-  return old;
-}
+#define KP_ATOMICS(T)                                                                  \
+  inline T atomicExch(T* cell, T value) {                                              \
+    const T old = *cell;                                                               \
+    *cell = value;                                                                     \
+    return old;                                                                        \
+  }                                                                                    \
+  inline T atomicAdd(T* cell, T x) { return atomicExch(cell, (T)(0ULL + *cell + x)); } \
+  inline T atomicMin(T* cell, T x) { return atomicExch(cell, x < *cell ? x : *cell); } \
+  inline T atomicMax(T* cell, T x) { return atomicExch(cell, x > *cell ? x : *cell); } \
+  inline T atomicCAS(T* cell, T expected, T desired) {                                 \
+    T old;                                                                             \
+    __builtin_memcpy(&old, cell, sizeof old);                                          \
+    if (old == expected) __builtin_memcpy(cell, &desired, sizeof old);                 \
+    return old;                                                                        \
+  }
+KP_ATOMICS(int)
+KP_ATOMICS(unsigned)
+KP_ATOMICS(unsigned long long)
 #define __builtin_nontemporal_store(value, address) (*(address) = (value))
 
 inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
