@@ -100,7 +100,7 @@ Failure explain(Error error, const Toolkit& toolkit) {
 }  // namespace
 
 Result<int> compute_capability(const std::string& architecture) {
-  constexpr std::string_view prefix = "sm_";
+  const std::string_view prefix = architecture.starts_with("sm_") ? "sm_" : "compute_";
   if (architecture.starts_with(prefix)) {
     int capability = 0;
     const char* end = architecture.data() + architecture.size();
@@ -108,8 +108,9 @@ Result<int> compute_capability(const std::string& architecture) {
         std::from_chars(architecture.data() + prefix.size(), end, capability).ptr, end);
     if (capability > 0 && (variant.empty() || variant == "a" || variant == "f")) return capability;
   }
-  return sdk::fail(Status::bad_input,
-                   fmt::format("'{}' is not a CUDA architecture, such as sm_90", architecture));
+  return sdk::fail(
+      Status::bad_input,
+      fmt::format("'{}' is not a CUDA architecture, such as sm_90 or compute_75", architecture));
 }
 
 Result<sdk::Compiled> run_nvrtc(const Toolkit& toolkit, const std::string& architecture,
