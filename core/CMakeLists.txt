@@ -7,8 +7,10 @@ target_include_directories(kernport_headers INTERFACE
 target_link_libraries(kernport_headers INTERFACE $<TARGET_NAME_IF_EXISTS:tl::expected>)
 target_compile_features(kernport_headers INTERFACE cxx_std_20)
 
+# The other arguments are patterns for its sources.
 function(kernport_add_part name)
-  add_library(${name} OBJECT ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} OBJECT ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
   target_compile_definitions(${name} PRIVATE KERNPORT_BUILDING_CORE)
   target_link_libraries(${name} PUBLIC kernport_headers kernport_fmt kernport_platform)

@@ -37,12 +37,14 @@ if(NOT KERNPORT_TEST_PYTHON)
   set(KERNPORT_TEST_PYTHON python3)
 endif()
 
-# The pytest files of the current folder, which test from outside. The other arguments, each
-# NAME=VALUE, join their environment.
+# The pytest files of the current folder, which test from outside, or those that ARGUMENTS picks.
+# The other arguments, each NAME=VALUE, join their environment.
 function(kernport_add_pytest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" ARGUMENTS)
   add_test(NAME ${name} COMMAND ${KERNPORT_TEST_PYTHON} -B -m pytest -q -rsf -p no:cacheprovider
-                                ${CMAKE_CURRENT_SOURCE_DIR})
-  set_property(TEST ${name} PROPERTY ENVIRONMENT ${ARGN}
+                                ${arg_ARGUMENTS}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${arg_UNPARSED_ARGUMENTS}
                KERNPORT_COMMAND=$<TARGET_FILE:kernport_command>
                KERNPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
@@ -52,7 +54,7 @@ set(suites support language codegen runtime grid kernels api)
 if(WIN32)
   list(APPEND suites windows)
 else()
-  list(APPEND suites plugins command bench conformance resilience hip level_zero sdk abi)
+  list(APPEND suites plugins command features bench conformance resilience hip level_zero sdk abi)
 endif()
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})

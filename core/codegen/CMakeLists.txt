@@ -1,49 +1,6 @@
-kernport_add_part(kernport_ir ir/graph.cpp)
-add_subdirectory(language)
-kernport_add_part(kernport_generator
-  dialect.cpp
-  fuse/chain.cpp
-  fuse/choose.cpp
-  fuse/estimate.cpp
-  fuse/holdings.cpp
-  fuse/landings.cpp
-  fuse/occupancy.cpp
-  fuse/ring_plan.cpp
-  fuse/sweep.cpp
-  fuse/time_loop.cpp
-  schedule/any_shape.cpp
-  schedule/choose.cpp
-  schedule/choose_for_groups.cpp
-  schedule/choose_for_loops.cpp
-  schedule/footprint.cpp
-  schedule/geometry.cpp
-  schedule/plan.cpp
-  schedule/schedule.cpp
-  lower/arithmetic.cpp
-  lower/boundary.cpp
-  lower/conversion.cpp
-  lower/evaluate.cpp
-  lower/frame.cpp
-  lower/fused/frame.cpp
-  lower/fused/march_with_items.cpp
-  lower/fused/march_with_loops.cpp
-  lower/fused/registers.cpp
-  lower/fused/rings.cpp
-  lower/fused/stages.cpp
-  lower/hoist.cpp
-  lower/lower.cpp
-  lower/random.cpp
-  lower/reads.cpp
-  lower/reduction.cpp
-  lower/signature.cpp
-  lower/simplify.cpp
-  lower/sweep_with_items.cpp
-  lower/sweep_with_loops.cpp
-  lower/tile.cpp
-  lower/value.cpp
-  lower/writer.cpp
-  print/code.cpp
-  print/expressions.cpp
-  print/names.cpp
-  print/print.cpp
-  print/speller.cpp)
+kernport_add_part(kernport_ir ir/*.cpp)
+kernport_add_part(kernport_language language/*.cpp language/syntax/*.cpp language/meaning/*.cpp
+                  language/meaning/*/*.cpp)
+target_link_libraries(kernport_language PRIVATE Boost::headers)
+kernport_add_part(kernport_generator *.cpp fuse/*.cpp schedule/*.cpp lower/*.cpp lower/*/*.cpp
+                  print/*.cpp)

@@ -1,29 +1,4 @@
-kernport_add_part(kernport_grid
-  ahead_of_time.cpp
-  array.cpp
-  exchange.cpp
-  executor.cpp
-  explain.cpp
-  fields.cpp
-  fused/decision.cpp
-  fused/fused_steps.cpp
-  fused/sweeper.cpp
-  launch.cpp
-  overlap.cpp
-  program_api.cpp
-  scalars.cpp
-  step_graph.cpp
-  simulation.cpp
-  simulation_api.cpp
-  site.cpp
-  target.cpp
-  transfer.cpp
-  tune/moves.cpp
-  tune/race.cpp
-  tune/search.cpp
-  tune/spaces.cpp
-  tune/tuner.cpp
-  tune/winners.cpp
-  tune/workbench.cpp)
+kernport_add_part(kernport_grid *.cpp arrays/*.cpp fused/*.cpp tune/*.cpp)
 target_link_libraries(kernport_grid PRIVATE Threads::Threads)
-add_subdirectory(files)
+kernport_add_part(kernport_files files/*.cpp)
+target_link_libraries(kernport_files PRIVATE PNG::PNG Threads::Threads)

@@ -126,7 +126,7 @@ void Executor::forget_schedules() {
 }
 
 Result<kernport_scalar> Executor::total(int which) const {
-  const auto& [name, type] = program_.totals[which];
+  const auto& [name, type, initial] = program_.totals[which];
   if (!reduced_[which])
     return refuse("'{}' has no value yet: no kernel that reduces it has run", name);
   std::array<std::byte, codegen::total_cell_bytes> cell{};

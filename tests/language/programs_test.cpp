@@ -1,7 +1,5 @@
 // What declarations, boundaries, kernels and blocks become.
 #include <bit>
-#include <fstream>
-#include <sstream>
 
 #include "language/inspect.hpp"
 
@@ -204,21 +202,6 @@ TEST(Warnings, ACaretThatLooksLikeAPower) {
 TEST(Warnings, ALiteralThatOverflowsItsFloat) {
   EXPECT_THAT(parsed("field u : f32[1]; kernel k { u = u * 1e39 }").warnings,
               HasSubstr("1:38: warning: this number is too large for f32, and becomes infinity"));
-}
-
-TEST(TheReference, EveryProgramInItIsAcceptedWithNoWarning) {
-  std::ifstream file("docs/language.md");
-  if (!file) GTEST_SKIP() << "docs/language.md is not under the working directory";
-  std::stringstream contents;
-  contents << file.rdbuf();
-  const std::string page = contents.str();
-  const std::string fence = "```kern\n";
-  int programs = 0;
-  for (std::size_t at = 0; (at = page.find(fence, at)) != std::string::npos; ++programs) {
-    at += fence.size();
-    EXPECT_THAT(parsed(page.substr(at, page.find("```", at) - at)).warnings, IsEmpty());
-  }
-  EXPECT_GT(programs, 0);
 }
 
 }  // namespace

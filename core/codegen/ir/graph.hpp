@@ -22,6 +22,11 @@ enum class Op : std::uint8_t {
   iteration,  // i64
   uniform,    // (u64 seed), payload: which random call of the kernel this is. f32 or f64
   normal,     // as uniform
+  total,      // payload: which of the program's, as it was when the kernel began. Has its type
+  length,     // payload: a grid times max_rank, plus an axis. i64
+  gather,     // (an i64 for each of the program's axes, or the array's). payload: which of the
+              // kernel's `gathered`. Has widened(the field's type)
+  result,     // payload: which step of the kernel's body gave it
 
   // Between any two types, and the only operation on narrow ones. To a float it rounds once, from
   // float to integer it saturates, between integers it wraps, and to bool it is `!= 0`.

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "codegen/ir/graph.hpp"
+#include "codegen/ir/block.hpp"
+#include "codegen/ir/body.hpp"
 
 namespace kernport::codegen {
 
@@ -18,10 +18,28 @@ inline constexpr int max_rank = 4;
 template <class T>
 using PerAxis = std::array<T, max_rank>;
 
+// A shape that fields or arrays have, or that kernels run over.
+//
+// Kernels always have the program's rank. To one that runs over a grid with fewer axes, and in all
+// its accesses, offsets and slices, that grid has leading axes of one cell.
+struct GridShape {
+  std::string name;
+  int rank = 1;
+  // Each an i64 in the program's `extents`, of constants and lengths of earlier grids. None: the
+  // data decides.
+  PerAxis<std::optional<Expr>> extents{};
+};
+
+inline constexpr int main_grid = 0;    // with the shape that a simulation is given
+inline constexpr int single_cell = 1;  // for what is done once
+
 struct Field {
   std::string name;
   Type type = Type::f64;
   int components = 0;  // 0 if declared without any: then it has the one component 0
+  int columns = 0;     // not 0 if its components are a matrix, row after row
+  int grid = main_grid;
+  bool is_array = false;  // its brackets hold indices, not offsets
 };
 
 struct Parameter {
@@ -32,10 +50,11 @@ struct Parameter {
 
 enum class Reducer : std::uint8_t { sum, product, min, max };
 
-// A name that kernels reduce into.
+// A scalar on the device: a state, or a name that kernels reduce into.
 struct Total {
   std::string name;
   Type type = Type::f64;
+  std::optional<std::uint64_t> initial = {};  // of a state, as a constant of its type
 };
 
 // What a read beyond one side of one axis gives.
@@ -100,33 +119,32 @@ struct Slice {
   bool lone = false;
 };
 
-// Reads of what the cell has stored are already replaced by the stored values, so a kernel is a
-// pure function from its accesses to its stores and reductions.
+// Reads of what the cell has stored are already replaced by the stored values, so a kernel with no
+// body is a pure function from its reads to its stores and reductions. A body runs before those.
 struct Kernel {
   std::string name;
+  int grid = main_grid;
   Graph graph;
   std::vector<Source> sources;
+  std::vector<Source> gathered;  // where a side has no rule, the nearest cell is read
   std::vector<Access> accesses;  // all in the text, needed or not: they decide the cells covered
   std::vector<Store> stores;     // at most one for each component of a field
   std::vector<Reduction> reductions;
+  std::vector<Local> locals;
+  std::vector<Step> body;
+  // Groups of this shape tile the box from its first cell, which is cell 0: it has no `over`, and
+  // every read has a rule. Items past the grid run the body too, and their accesses give values
+  // that mean nothing, but they neither store to their cell nor reduce.
+  std::optional<PerAxis<int>> group;
   std::optional<PerAxis<Slice>> over;
   std::vector<int> read_after_store;  // fields that a statement reads after one has stored anything
   std::vector<std::pair<Expr, std::string>> names;  // of the `let`s, for readable source
 };
 
-struct Call {
-  int kernel = 0;
-};
-
-struct Swap {
-  int first = 0;  // two fields of one type and one number of components
-  int second = 0;
-};
-
-using Block = std::vector<std::variant<Call, Swap>>;
-
 struct Program {
   int rank = 1;
+  std::vector<GridShape> grids;
+  Graph extents;
   std::vector<Field> fields;
   std::vector<Parameter> parameters;
   std::vector<Total> totals;

@@ -9,11 +9,26 @@
 
 namespace kernport::codegen {
 
+namespace {
+
+// They mean nothing until they are used, so they can be named before all else.
+Result<> name_definitions(language::Context& context) {
+  const language::syntax::File& file = context.file;
+  for (std::size_t at = 0; at < file.constants.size(); ++at)
+    KERNPORT_TRY(context.add_symbol(file.constants[at].name, language::Symbol::constant, at));
+  for (std::size_t at = 0; at < file.functions.size(); ++at)
+    KERNPORT_TRY(context.add_symbol(file.functions[at].name, language::Symbol::function, at));
+  return {};
+}
+
+}  // namespace
+
 Result<Program> parse(std::string_view text, std::string_view file_name) {
   KERNPORT_LET(opened, language::Text::open(text, file_name));
   KERNPORT_LET(file, language::syntax::parse_file(opened));
 
-  language::Context context{opened};
+  language::Context context{opened, file};
+  KERNPORT_TRY(name_definitions(context));
   KERNPORT_TRY(language::declare(context, file));
   KERNPORT_TRY(language::translate_kernels(context, file));
   KERNPORT_TRY(language::translate_blocks(context, file));

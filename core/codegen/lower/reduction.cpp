@@ -45,7 +45,7 @@ Value across_lanes(Reducer reducer, Value vector) {
 Accumulators::Accumulators(const Frame& frame, int lanes) : frame_(frame) {
   Writer& writer = frame.writer();
   for (const Reduction& reduction : frame.kernel().reductions) {
-    const auto& [name, type] = frame.program().totals[reduction.total];
+    const auto& [name, type, initial] = frame.program().totals[reduction.total];
     const Value nothing = identity(writer.values(), reduction.reducer, type);
     Variables& variables = variables_.emplace_back(Variables{writer.variable({name}, nothing)});
     if (lanes > 1 && !writer.values().dialect().find({"add", type, lanes}).empty())

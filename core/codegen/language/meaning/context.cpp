@@ -7,7 +7,8 @@
 namespace kernport::codegen::language {
 
 std::string_view Symbol::description() const {
-  constexpr std::string_view descriptions[] = {"a field", "a parameter", "a reduction"};
+  constexpr std::string_view descriptions[] = {"a field",    "a parameter", "a reduction",
+                                               "a constant", "a function",  "a grid"};
   return descriptions[kind];
 }
 
@@ -36,6 +37,15 @@ std::vector<std::string_view> Context::names_of(Symbol::Kind kind) const {
 Failure Context::name_taken(syntax::Name name, std::string_view what, Place earlier) const {
   return text.error(name.at, "{} is already {}, declared on line {}", quote(name.text), what,
                     text.line_of(earlier));
+}
+
+Result<> Context::add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index) {
+  const Symbol symbol{kind, static_cast<int>(index), name.at};
+  const auto [found, is_new] = symbols.try_emplace(name.text, symbol);
+  if (is_new) return {};
+  const auto [first, second] =
+      std::minmax(found->second, symbol, [](Symbol a, Symbol b) { return a.at < b.at; });
+  return name_taken({name.text, second.at}, first.description(), first.at);
 }
 
 Result<> Context::check_operations(Place at) const {

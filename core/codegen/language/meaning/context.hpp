@@ -13,9 +13,9 @@ namespace kernport::codegen::language {
 
 // A name that expressions can see. Kernels have names of their own.
 struct Symbol {
-  enum Kind : std::uint8_t { field, parameter, total };
+  enum Kind : std::uint8_t { field, parameter, total, constant, function, grid };
   Kind kind = field;
-  int index = 0;  // in the program's list of that kind
+  int index = 0;  // in the program's list of that kind, or the file's for constants and functions
   Place at = 0;
 
   // "a field".
@@ -32,6 +32,7 @@ struct Operations {
 
 struct Context {
   Text& text;
+  const syntax::File& file;
   Program program;
   std::unordered_map<std::string_view, Symbol> symbols;
   Operations operations;
@@ -43,6 +44,8 @@ struct Context {
 
   // `what` the name already is, by its declaration at `earlier`.
   Failure name_taken(syntax::Name name, std::string_view what, Place earlier) const;
+  // Refuses a name that is taken.
+  Result<> add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index);
   Result<> check_operations(Place at) const;
 };
 

@@ -5,6 +5,7 @@
 #include "codegen/language/meaning/choice.hpp"
 #include "codegen/language/meaning/evaluator.hpp"
 #include "codegen/language/meaning/integers.hpp"
+#include "codegen/language/meaning/kernels.hpp"
 
 namespace kernport::codegen::language {
 namespace {
@@ -20,12 +21,7 @@ Result<Type> type_named(const Context& context, syntax::Name name) {
 template <class Entry>
 Result<> add(Context& context, syntax::Name name, Symbol::Kind kind, std::vector<Entry>& list,
              Entry entry = {}) {
-  const Symbol symbol{kind, static_cast<int>(list.size()), name.at};
-  if (const auto [found, is_new] = context.symbols.try_emplace(name.text, symbol); !is_new) {
-    const auto [first, second] =
-        std::minmax(found->second, symbol, [](Symbol a, Symbol b) { return a.at < b.at; });
-    return context.name_taken({name.text, second.at}, first.description(), first.at);
-  }
+  KERNPORT_TRY(context.add_symbol(name, kind, list.size()));
   entry.name = name.text;
   list.push_back(std::move(entry));
   return {};
@@ -34,17 +30,17 @@ Result<> add(Context& context, syntax::Name name, Symbol::Kind kind, std::vector
 Result<> declare_fields(Context& context, Evaluator& evaluator, const syntax::Fields& fields) {
   Program& program = context.program;
   KERNPORT_LET(type, type_named(context, fields.type));
-  KERNPORT_LET(written_rank, evaluator.value(fields.rank));
+  KERNPORT_LET(written_rank, evaluator.value(*fields.shape.front()));
   KERNPORT_LET(rank, literal_between(context, written_rank, "the number of axes", 1, max_rank));
   if (!program.fields.empty() && rank != program.rank)
-    return context.text.error(fields.rank.at, "all fields share one shape, and {} has {}, not {}",
+    return context.text.error(fields.shape_at, "all fields share one shape, and {} has {}, not {}",
                               quote(program.fields.front().name),
                               count_of(program.rank, "axis", "axes"), rank);
   program.rank = rank;
 
   Field field{.type = type};
-  if (fields.components) {
-    KERNPORT_LET(written, evaluator.value(*fields.components));
+  if (!fields.components.empty()) {
+    KERNPORT_LET(written, evaluator.value(fields.components.front()));
     KERNPORT_LET(count,
                  literal_between(context, written, "the number of components", 1, max_components));
     field.components = count;
@@ -79,17 +75,6 @@ Result<> set_default(Scratch& scratch, const syntax::Expression& written, Parame
   return {};
 }
 
-Result<> declare_totals(Context& context, const syntax::Kernel& kernel) {
-  for (const syntax::Statement& statement : kernel.statements) {
-    const auto* reduce = std::get_if<syntax::Reduce>(&statement);
-    if (reduce == nullptr) continue;
-    const Symbol* earlier = context.find(reduce->name.text);
-    if (earlier == nullptr || earlier->kind != Symbol::total)
-      KERNPORT_TRY(add(context, reduce->name, Symbol::total, context.program.totals));
-  }
-  return {};
-}
-
 }  // namespace
 
 Result<> declare(Context& context, const syntax::File& file) {
@@ -100,7 +85,7 @@ Result<> declare(Context& context, const syntax::File& file) {
     KERNPORT_TRY(declare_parameter(context, parameter));
   for (const syntax::Fields& fields : file.fields)
     KERNPORT_TRY(declare_fields(context, scratch.evaluator, fields));
-  for (const syntax::Kernel& kernel : file.kernels) KERNPORT_TRY(declare_totals(context, kernel));
+  KERNPORT_TRY(declare_totals(context));
   for (std::size_t at = 0; at < file.parameters.size(); ++at)
     KERNPORT_TRY(set_default(scratch, file.parameters[at].value, context.program.parameters[at]));
   return {};

@@ -125,6 +125,21 @@ class KernelTranslator {
 
 }  // namespace
 
+Result<> declare_totals(Context& context) {
+  std::vector<Total>& totals = context.program.totals;
+  for (const syntax::Kernel& kernel : context.file.kernels) {
+    for (const syntax::Statement& statement : kernel.statements) {
+      const auto* reduce = std::get_if<syntax::Reduce>(&statement);
+      if (reduce == nullptr) continue;
+      const Symbol* earlier = context.find(reduce->name.text);
+      if (earlier != nullptr && earlier->kind == Symbol::total) continue;
+      KERNPORT_TRY(context.add_symbol(reduce->name, Symbol::total, totals.size()));
+      totals.push_back({std::string(reduce->name.text)});
+    }
+  }
+  return {};
+}
+
 Result<> translate_kernels(Context& context, const syntax::File& file) {
   Boundaries boundaries(context);
   for (const syntax::Boundary& line : file.boundaries) KERNPORT_TRY(boundaries.add(line));

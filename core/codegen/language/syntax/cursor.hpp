@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "codegen/language/syntax/tree.hpp"
+#include "codegen/language/syntax/expression.hpp"
 
 namespace kernport::codegen::language::syntax {
 
@@ -13,6 +13,8 @@ class Cursor {
 
   Text& text() const { return text_; }
   Token peek() const { return *next_; }
+  // The token after the next one.
+  Token peek_second() const { return at(Token::end_of_text) ? *next_ : next_[1]; }
   std::string_view spelling() const { return next_->spelling(text_); }
   bool at(Token::Kind kind) const { return next_->kind == kind; }
 
@@ -27,6 +29,10 @@ class Cursor {
   Result<Name> name(std::string_view what);
   Failure expected(std::string_view what, std::string_view advice = "") const;
 
+  // Whether one comes before `closer`, which is then taken.
+  bool skip_to_statement(Token::Kind closer);
+  Result<> end_of_statement() const;
+
   Result<> count_operation(Place at);
 
  private:
@@ -34,5 +40,17 @@ class Cursor {
   const Token* next_;
   std::size_t operations_ = 0;
 };
+
+template <class Slot, class Parsed>
+Result<> set(Slot& slot, Result<Parsed> parsed) {
+  KERNPORT_LET(value, std::move(parsed));
+  slot = std::move(value);
+  return {};
+}
+
+template <class Item, class Parsed>
+Result<> append(std::vector<Item>& list, Result<Parsed> parsed) {
+  return set(list.emplace_back(), std::move(parsed));
+}
 
 }  // namespace kernport::codegen::language::syntax

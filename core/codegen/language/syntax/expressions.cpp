@@ -180,6 +180,22 @@ Result<Expression> parse_expression(Cursor& cursor) {
   return std::move(parser).result();
 }
 
+Result<Expression> parse_expression_before(Cursor& cursor, Token::Kind closer,
+                                           std::string_view what) {
+  KERNPORT_LET(value, parse_expression(cursor));
+  KERNPORT_TRY(cursor.expect(closer, what));
+  return std::move(value);
+}
+
+Result<std::vector<Expression>> parse_expressions_before(Cursor& cursor, Token::Kind closer) {
+  std::vector<Expression> list;
+  do {
+    KERNPORT_TRY(append(list, parse_expression(cursor)));
+  } while (cursor.accept(Token::comma) && !cursor.at(closer));
+  KERNPORT_TRY(cursor.expect(closer, closer == Token::right_paren ? "',' or ')'" : "',' or ']'"));
+  return list;
+}
+
 Result<Expression> parse_reference(Cursor& cursor, std::string_view what) {
   if (!cursor.at(Token::name)) return cursor.expected(what);
   ExpressionParser parser(cursor);

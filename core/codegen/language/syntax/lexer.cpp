@@ -33,7 +33,7 @@ constexpr Spelling signs[] = {
     {"}", Token::right_brace},   {":", Token::colon},         {";", Token::semicolon},
     {"=", Token::assign},        {"%", Token::percent},       {"&", Token::ampersand},
     {"|", Token::bar},           {"^", Token::caret},         {"~", Token::tilde},
-    {"<", Token::less},          {">", Token::greater}};
+    {"<", Token::less},          {">", Token::greater},       {"?", Token::question_mark}};
 
 bool is_hex_digit(char32_t code) {
   return is_digit(code) || (code >= 'a' && code <= 'f') || (code >= 'A' && code <= 'F');

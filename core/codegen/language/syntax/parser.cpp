@@ -7,83 +7,119 @@
 namespace kernport::codegen::language::syntax {
 namespace {
 
-template <class Slot, class Parsed>
-Result<> set(Slot& slot, Result<Parsed> parsed) {
-  KERNPORT_LET(value, std::move(parsed));
-  slot = std::move(value);
-  return {};
-}
-
-template <class Item, class Parsed>
-Result<> append(std::vector<Item>& list, Result<Parsed> parsed) {
-  return set(list.emplace_back(), std::move(parsed));
-}
-
 class Parser {
  public:
   explicit Parser(Cursor cursor) : cursor_(cursor) {}
 
   Result<File> file() {
     File file;
-    while (skip_to_statement(Token::end_of_text)) KERNPORT_TRY(declaration(file));
+    while (cursor_.skip_to_statement(Token::end_of_text)) KERNPORT_TRY(declaration(file));
     return file;
   }
 
  private:
-  // Whether one comes before `closer`, which is then taken.
-  bool skip_to_statement(Token::Kind closer) {
-    while (cursor_.at(Token::line_end) || cursor_.at(Token::semicolon)) cursor_.take();
-    return !cursor_.accept(closer);
-  }
-
-  Result<> end_of_statement() const {
-    if (cursor_.at(Token::line_end) || cursor_.at(Token::semicolon) ||
-        cursor_.at(Token::right_brace) || cursor_.at(Token::end_of_text))
-      return {};
-    return cursor_.expected("the end of the statement");
-  }
-
   Result<Expression> expression() { return parse_expression(cursor_); }
 
-  Result<Expression> expression_before(Token::Kind closer, std::string_view what) {
-    KERNPORT_LET(value, expression());
-    KERNPORT_TRY(cursor_.expect(closer, what));
-    return std::move(value);
-  }
-
   Result<> declaration(File& file) {
-    static constexpr std::string_view starts[] = {"field", "param", "boundary", "kernel",
-                                                  "init",  "step",  "finish"};
-    switch (cursor_.peek().kind) {
-      case Token::field: KERNPORT_TRY(append(file.fields, fields())); break;
-      case Token::param: KERNPORT_TRY(append(file.parameters, parameter())); break;
-      case Token::boundary: KERNPORT_TRY(append(file.boundaries, boundary())); break;
-      case Token::kernel: return append(file.kernels, kernel());
-      case Token::init:
-      case Token::step:
-      case Token::finish: return append(file.blocks, block());
-      default:
-        return cursor_.expected(
-            "field, param, boundary, kernel, init, step or finish",
-            cursor_.at(Token::name) ? did_you_mean(cursor_.spelling(), starts) : "");
-    }
-    return end_of_statement();
+    static constexpr std::string_view starts[] = {
+        "field", "param", "boundary", "kernel",   "init", "step", "finish",
+        "array", "const", "fast",     "function", "grid", "state"};
+    const std::string_view word = cursor_.spelling();
+    if (word == "kernel" || word == "fast") return append(file.kernels, kernel());
+    if (word == "function") return append(file.functions, function());
+    if (word == "init" || word == "step" || word == "finish")
+      return append(file.blocks, parse_block(cursor_));
+
+    if (word == "field" || word == "array")
+      KERNPORT_TRY(append(file.fields, fields()));
+    else if (word == "param" || word == "state")
+      KERNPORT_TRY(append(word == "param" ? file.parameters : file.states, parameter()));
+    else if (word == "boundary")
+      KERNPORT_TRY(append(file.boundaries, boundary()));
+    else if (word == "const")
+      KERNPORT_TRY(append(file.constants, constant()));
+    else if (word == "grid")
+      KERNPORT_TRY(append(file.grids, grid()));
+    else
+      return cursor_.expected("a declaration, such as field, param, boundary, kernel or step",
+                              cursor_.at(Token::name) ? did_you_mean(word, starts) : "");
+    return cursor_.end_of_statement();
   }
 
   Result<Fields> fields() {
-    Fields fields;
-    cursor_.take();
+    Fields fields{.are_arrays = cursor_.take().kind != Token::field};
+    const bool arrays = fields.are_arrays;
     do {
-      KERNPORT_TRY(append(fields.names, cursor_.name("a field's name")));
+      KERNPORT_TRY(
+          append(fields.names, cursor_.name(arrays ? "an array's name" : "a field's name")));
     } while (cursor_.accept(Token::comma));
-    KERNPORT_TRY(cursor_.expect(Token::colon, "':' and a type, as in 'field u : f32[3]'"));
+    KERNPORT_TRY(cursor_.expect(Token::colon, arrays ? "':' and a type, as in 'array a : f32[256]'"
+                                                     : "':' and a type, as in 'field u : f32[3]'"));
     KERNPORT_TRY(set(fields.type, cursor_.name("a type")));
-    KERNPORT_TRY(cursor_.expect(Token::left_bracket, "the number of axes, as in 'f32[3]'"));
     KERNPORT_TRY(
-        set(fields.rank, expression_before(Token::right_bracket, "']' after the number of axes")));
+        cursor_.expect(Token::left_bracket, arrays ? "a shape, as in 'f32[256]' or 'f32[?, 3]'"
+                                                   : "the number of axes, as in 'f32[3]'"));
+    fields.shape_at = cursor_.peek().at;
+    if (arrays)
+      KERNPORT_TRY(set(fields.shape, extents()));
+    else
+      KERNPORT_TRY(append(fields.shape, parse_expression_before(cursor_, Token::right_bracket,
+                                                                "']' after the number of axes")));
     if (cursor_.accept(Token::left_paren))
-      KERNPORT_TRY(set(fields.components, expression_before(Token::right_paren, "')'")));
+      KERNPORT_TRY(set(fields.components, parse_expressions_before(cursor_, Token::right_paren)));
     return fields;
+  }
+
+  Result<Extents> extents() {
+    Extents extents;
+    do {
+      extents.emplace_back();
+      if (!cursor_.accept(Token::question_mark)) KERNPORT_TRY(set(extents.back(), expression()));
+    } while (cursor_.accept(Token::comma) && !cursor_.at(Token::right_bracket));
+    KERNPORT_TRY(cursor_.expect(Token::right_bracket, "',' or ']'"));
+    return extents;
+  }
+
+  // `WORD name =`.
+  Result<Name> defined_name(std::string_view what) {
+    cursor_.take();
+    KERNPORT_LET(name, cursor_.name(what));
+    KERNPORT_TRY(cursor_.expect(Token::assign, "'='"));
+    return name;
+  }
+
+  Result<Grid> grid() {
+    Grid grid;
+    KERNPORT_TRY(set(grid.name, defined_name("a grid's name")));
+    KERNPORT_TRY(cursor_.expect(Token::left_bracket, "a shape, as in '[extent(0) // 2, 16]'"));
+    KERNPORT_TRY(set(grid.extents, extents()));
+    return grid;
+  }
+
+  Result<Constant> constant() {
+    KERNPORT_LET(name, defined_name("a constant's name"));
+    KERNPORT_LET(value, expression());
+    return Constant{name, std::move(value)};
+  }
+
+  Result<Function> function() {
+    Function function;
+    cursor_.take();
+    KERNPORT_TRY(set(function.name, cursor_.name("a function's name")));
+    KERNPORT_TRY(cursor_.expect(Token::left_paren, "'('"));
+    while (!cursor_.at(Token::right_paren)) {
+      KERNPORT_TRY(append(function.parameters, cursor_.name("an argument's name")));
+      if (!cursor_.accept(Token::comma)) break;
+    }
+    KERNPORT_TRY(cursor_.expect(Token::right_paren, "',' or ')'"));
+    if (cursor_.accept(Token::left_brace)) {
+      KERNPORT_TRY(set(function.statements, parse_statements(cursor_)));
+      return function;
+    }
+    KERNPORT_TRY(cursor_.expect(Token::assign, "'=' or '{'"));
+    KERNPORT_TRY(set(function.value, expression()));
+    KERNPORT_TRY(cursor_.end_of_statement());
+    return function;
   }
 
   Result<Parameter> parameter() {
@@ -103,7 +139,8 @@ class Parser {
     if (!cursor_.accept(Token::times_assign)) KERNPORT_TRY(boundary_subject(boundary));
     KERNPORT_TRY(set(boundary.rule, cursor_.name("a boundary rule")));
     if (cursor_.accept(Token::left_paren))
-      KERNPORT_TRY(set(boundary.value, expression_before(Token::right_paren, "')'")));
+      KERNPORT_TRY(
+          set(boundary.value, parse_expression_before(cursor_, Token::right_paren, "')'")));
     return boundary;
   }
 
@@ -113,7 +150,12 @@ class Parser {
         KERNPORT_TRY(append(boundary.targets, parse_reference(cursor_, "a field or '*'")));
       } while (cursor_.accept(Token::comma));
     }
-    if (!cursor_.accept_word("axis")) return cursor_.expect(Token::assign, "'axis' or '='");
+    if (cursor_.accept_word("where")) {
+      KERNPORT_TRY(set(boundary.mask, parse_reference(cursor_, "a field that marks the cells")));
+      return cursor_.expect(Token::assign, "'='");
+    }
+    if (!cursor_.accept_word("axis"))
+      return cursor_.expect(Token::assign, "'axis', 'where' or '='");
     KERNPORT_TRY(set(boundary.axis, expression()));
     if (cursor_.accept_word("low"))
       boundary.side = Boundary::low;
@@ -124,22 +166,34 @@ class Parser {
   }
 
   Result<Kernel> kernel() {
-    Kernel kernel;
-    cursor_.take();
+    Kernel kernel{.fast = cursor_.accept_word("fast")};
+    KERNPORT_TRY(cursor_.expect(Token::kernel, "'kernel'"));
     KERNPORT_TRY(set(kernel.name, cursor_.name("a kernel's name")));
-    if (cursor_.accept(Token::over)) {
-      KERNPORT_TRY(cursor_.expect(Token::left_bracket, "slices, as in 'over [1:-1, ::2]'"));
-      do {
-        KERNPORT_TRY(append(kernel.over, slice()));
-      } while (cursor_.accept(Token::comma) && !cursor_.at(Token::right_bracket));
-      KERNPORT_TRY(cursor_.expect(Token::right_bracket, "',' or ']'"));
+    if (cursor_.accept_word("on"))
+      KERNPORT_TRY(set(kernel.on, cursor_.name("the name of a grid, a field or an array")));
+    const bool has_over = cursor_.accept(Token::over);
+    if (has_over && cursor_.at(Token::name))
+      KERNPORT_TRY(set(kernel.list, cursor_.name("an index list")));
+    else if (has_over)
+      KERNPORT_TRY(set(kernel.over, slices()));
+    if (cursor_.accept_word("group")) {
+      KERNPORT_TRY(cursor_.expect(Token::left_bracket, "a shape, as in 'group [8, 32]'"));
+      KERNPORT_TRY(set(kernel.group, parse_expressions_before(cursor_, Token::right_bracket)));
     }
-    KERNPORT_TRY(cursor_.expect(Token::left_brace, kernel.over.empty() ? "'over' or '{'" : "'{'"));
-    while (skip_to_statement(Token::right_brace)) {
-      KERNPORT_TRY(statement(kernel.statements));
-      KERNPORT_TRY(end_of_statement());
-    }
+    KERNPORT_TRY(cursor_.expect(Token::left_brace,
+                                has_over || !kernel.group.empty() ? "'{'" : "'over' or '{'"));
+    KERNPORT_TRY(set(kernel.statements, parse_statements(cursor_)));
     return kernel;
+  }
+
+  Result<std::vector<Slice>> slices() {
+    std::vector<Slice> slices;
+    KERNPORT_TRY(cursor_.expect(Token::left_bracket, "slices, as in 'over [1:-1, ::2]'"));
+    do {
+      KERNPORT_TRY(append(slices, slice()));
+    } while (cursor_.accept(Token::comma) && !cursor_.at(Token::right_bracket));
+    KERNPORT_TRY(cursor_.expect(Token::right_bracket, "',' or ']'"));
+    return slices;
   }
 
   Result<Slice> slice() {
@@ -154,75 +208,6 @@ class Parser {
     if (!left_out()) KERNPORT_TRY(set(slice.stop, expression()));
     if (cursor_.accept(Token::colon) && !left_out()) KERNPORT_TRY(set(slice.step, expression()));
     return slice;
-  }
-
-  Result<> statement(std::vector<Statement>& statements) {
-    if (cursor_.accept(Token::let)) return append(statements, let());
-    if (cursor_.accept(Token::reduce)) return append(statements, reduce());
-    return append(statements, assignment());
-  }
-
-  Result<Let> let() {
-    Let let;
-    KERNPORT_TRY(set(let.name, cursor_.name("a name")));
-    KERNPORT_TRY(cursor_.expect(Token::assign, "'='"));
-    KERNPORT_TRY(set(let.value, expression()));
-    return let;
-  }
-
-  Result<Reduce> reduce() {
-    Reduce reduce;
-    KERNPORT_TRY(set(reduce.name, cursor_.name("a reduction's name")));
-    KERNPORT_TRY(cursor_.expect(Token::assign, "'='"));
-    KERNPORT_TRY(set(reduce.reducer, cursor_.name("sum, product, min or max")));
-    KERNPORT_TRY(cursor_.expect(Token::left_paren, "'('"));
-    KERNPORT_TRY(set(reduce.value,
-                     expression_before(Token::right_paren, "')' after the one value to reduce")));
-    return reduce;
-  }
-
-  Result<Assignment> assignment() {
-    static constexpr std::string_view starts[] = {"let", "reduce"};
-    Assignment assignment;
-    const std::string_view first_word = cursor_.spelling();
-    KERNPORT_TRY(set(assignment.target, parse_reference(cursor_, "let, reduce or a field")));
-    const Token sign = cursor_.peek();
-    const auto update = [&](Token::Kind kind) { assignment.update = Token{kind, sign.at, 1}; };
-    switch (sign.kind) {
-      case Token::assign: break;
-      case Token::plus_assign: update(Token::plus); break;
-      case Token::minus_assign: update(Token::minus); break;
-      case Token::times_assign: update(Token::times); break;
-      default:
-        return cursor_.expected("'=', '+=', '-=' or '*='",
-                                sign.kind == Token::name ? did_you_mean(first_word, starts) : "");
-    }
-    cursor_.take();
-    KERNPORT_TRY(set(assignment.value, expression()));
-    return assignment;
-  }
-
-  Result<Block> block() {
-    Block block{cursor_.take(), {}};
-    KERNPORT_TRY(cursor_.expect(Token::left_brace, "'{'"));
-    while (skip_to_statement(Token::right_brace)) {
-      KERNPORT_TRY(cursor_.accept(Token::swap) ? append(block.actions, swap())
-                                               : append(block.actions, call()));
-      KERNPORT_TRY(end_of_statement());
-    }
-    return block;
-  }
-
-  Result<Call> call() {
-    KERNPORT_LET(kernel, cursor_.name("a kernel's name or swap"));
-    return Call{kernel};
-  }
-
-  Result<Swap> swap() {
-    KERNPORT_LET(first, cursor_.name("a field's name"));
-    KERNPORT_TRY(cursor_.expect(Token::comma, "',' and a second field"));
-    KERNPORT_LET(second, cursor_.name("a field's name"));
-    return Swap{first, second};
   }
 
   Cursor cursor_;

@@ -25,7 +25,6 @@ constexpr Advice advice[] = {
     {U"\u221E", "write 'inf'"},
     {U"\u037E", "it only looks like ';'"},
     {U"!\u00AC", "write 'not'"},
-    {U"?", "write select(condition, a, b)"},
     {U"\\", "a statement goes on by itself after an operator and inside brackets"},
     {U"\"'\u2018\u2019\u201C\u201D", "the language has no strings"},
 };

@@ -24,6 +24,7 @@ struct Token {
     colon,
     semicolon,
     comma,
+    question_mark,
 
     // Operators, from here to `logical_not`.
     assign,

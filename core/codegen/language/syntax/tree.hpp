@@ -2,48 +2,44 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
-#include <variant>
 #include <vector>
 
-#include "codegen/language/syntax/token.hpp"
+#include "codegen/language/syntax/blocks.hpp"
+#include "codegen/language/syntax/statements.hpp"
 
 namespace kernport::codegen::language::syntax {
 
-struct Name {
-  std::string_view text;
-  Place at = 0;
+// One for each axis. None stands for `?`.
+using Extents = std::vector<std::optional<Expression>>;
+
+struct Grid {
+  Name name;
+  Extents extents;
 };
 
-// One step of an expression. It takes its operands from the steps before it.
-struct Term {
-  enum Kind : std::uint8_t {
-    number,
-    reference,  // name[offsets](arguments), with either list optional
-    prefix,
-    infix,
-    link,  // a comparison that leaves its right operand for the next of its chain
-  };
-  Kind kind = number;
-  bool called = false;  // has parentheses, perhaps empty
-  Token token;
-  std::uint32_t offsets = 0;
-  std::uint32_t arguments = 0;
-};
-
-// In postfix order, so that a loop with a stack evaluates it, however deep it is.
-struct Expression {
-  Place at = 0;
-  std::vector<Term> terms;
-};
-
+// Also arrays.
 struct Fields {
   std::vector<Name> names;
+  bool are_arrays = false;
   Name type;
-  Expression rank;
-  std::optional<Expression> components;
+  Place shape_at = 0;
+  Extents shape;  // of fields, one expression: the number of axes, or a grid's name
+  std::vector<Expression> components;
 };
 
+struct Constant {
+  Name name;
+  Expression value;
+};
+
+struct Function {
+  Name name;
+  std::vector<Name> parameters;
+  std::vector<Statement> statements;
+  std::optional<Expression> value;  // in place of statements
+};
+
+// Also a state.
 struct Parameter {
   Name name;
   std::optional<Name> type;
@@ -55,28 +51,10 @@ struct Boundary {
   std::vector<Expression> targets;  // references; none for `*`
   std::optional<Expression> axis;
   Side side = both;
+  std::optional<Expression> mask;  // a reference
   Name rule;
   std::optional<Expression> value;
 };
-
-struct Let {
-  Name name;
-  Expression value;
-};
-
-struct Assignment {
-  Expression target;            // a reference
-  std::optional<Token> update;  // the `+` of `+=`
-  Expression value;
-};
-
-struct Reduce {
-  Name name;
-  Name reducer;
-  Expression value;
-};
-
-using Statement = std::variant<Let, Assignment, Reduce>;
 
 struct Slice {
   std::optional<Expression> start;
@@ -88,28 +66,22 @@ struct Slice {
 
 struct Kernel {
   Name name;
-  std::vector<Slice> over;  // none without `over`
+  bool fast = false;
+  std::optional<Name> on;
+  std::optional<Name> list;  // `over` an index list
+  std::vector<Slice> over;   // none without `over [`
+  std::vector<Expression> group;
   std::vector<Statement> statements;
-};
-
-struct Call {
-  Name kernel;
-};
-
-struct Swap {
-  Name first;
-  Name second;
-};
-
-struct Block {
-  Token keyword;
-  std::vector<std::variant<Call, Swap>> actions;
 };
 
 // Each list is in the order of the text.
 struct File {
+  std::vector<Constant> constants;
+  std::vector<Function> functions;
+  std::vector<Grid> grids;
   std::vector<Fields> fields;
   std::vector<Parameter> parameters;
+  std::vector<Parameter> states;
   std::vector<Boundary> boundaries;
   std::vector<Kernel> kernels;
   std::vector<Block> blocks;

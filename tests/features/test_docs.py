@@ -1,0 +1,22 @@
+"""Every program in the manual runs as it stands."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def snippets():
+    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")]):
+        text = page.read_text(encoding="utf-8")
+        for found in re.finditer(r"(?ms)^```kern\n(.*?)^```", text):
+            line = text.count("\n", 0, found.start()) + 1
+            yield pytest.param(found[1], id=f"{page.relative_to(ROOT)}:{line}")
+
+
+@pytest.mark.parametrize("text", snippets())
+def test_it_runs_without_a_warning(run_on_cpu, text):
+    rank = int(re.search(r"field [^:]+:\s*\w+\[(\d)\]", text)[1])
+    assert "warning" not in run_on_cpu(text, shape=[8] * rank, steps=2).stderr
