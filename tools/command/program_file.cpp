@@ -27,12 +27,20 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
 
 }  // namespace
 
-Result<Program> read_program(const std::string& path) {
+Result<std::string> read_text(const std::string& path) {
   constexpr std::size_t max_text = 16 << 20;  // the parser refuses more
-  KERNPORT_LET(text, read_file(path, max_text));
+  return read_file(path, max_text);
+}
+
+Result<Program> parse_program(const std::string& text, const std::string& path) {
   KERNPORT_LET(program, Program::parse(text, path));
   tell_line(program.warnings());
   return program;
+}
+
+Result<Program> read_program(const std::string& path) {
+  KERNPORT_LET(text, read_text(path));
+  return parse_program(text, path);
 }
 
 Result<Module> read_binary(const std::string& path, const Device& device) {

@@ -6,7 +6,10 @@
 
 namespace kernport::command {
 
-// Shows its warnings too.
+[[nodiscard]] Result<std::string> read_text(const std::string& path);
+
+// These show its warnings too.
+[[nodiscard]] Result<Program> parse_program(const std::string& text, const std::string& path);
 [[nodiscard]] Result<Program> read_program(const std::string& path);
 
 // Loads what `kernport compile` wrote.
