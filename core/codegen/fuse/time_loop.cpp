@@ -90,6 +90,42 @@ class Fates {
   std::vector<int> circles_;
 };
 
+// Sweeps hold pure functions of nearby cells of one grid, and skip all reductions but the last.
+Result<> check_fusable(const Program& program, const Kernel& kernel) {
+  const auto because = [&](std::string_view reason) {
+    return refuse("kernel '{}' {}", kernel.name, reason);
+  };
+  if (kernel.grid == single_cell) return refuse("the step has a scalar statement or a record");
+  if (kernel.grid != main_grid) return because("runs over another grid or a list");
+  if (kernel.group) return because("has work groups");
+  if (!kernel.body.empty()) return because("has a run-time loop, or stores outside its own cell");
+  if (!kernel.gathered.empty()) return because("reads at an absolute index");
+  bool has_halo = false;
+  for_each_rule(kernel, [&](const Rule& rule) { has_halo |= rule.kind == Rule::halo; });
+  if (has_halo) return because("reads a halo");
+  for (std::uint32_t at = 0; at < kernel.graph.size(); ++at) {
+    const Node node = kernel.graph[Expr{at}];
+    if (node.op == Op::total)
+      return because(fmt::format("reads the scalar '{}'", program.totals[node.payload].name));
+    if (node.op == Op::length) return because("reads the extent of another grid");
+  }
+  return {};
+}
+
+Result<> check_fusable(const Program& program) {
+  for (const auto& item : program.step) {
+    if (const auto* call = std::get_if<Call>(&item)) {
+      KERNPORT_TRY(check_fusable(program, program.kernels[call->kernel]));
+    } else if (const auto* swap = std::get_if<Swap>(&item)) {
+      if (const Field& field = program.fields[swap->first]; field.grid != main_grid)
+        return refuse("the step swaps '{}', which lies on another grid", field.name);
+    } else {
+      return refuse("the step has a loop or a record");
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 bool TimeLoop::covers_all(int kernel) const {
@@ -143,6 +179,7 @@ Result<TimeLoop> analyse_time_loop(const Program& program, const Shape& shape) {
   if (program.rank > max_fused_rank)
     return refuse("the grid has rank {}, and steps are fused up to rank {}", program.rank,
                   max_fused_rank);
+  KERNPORT_TRY(check_fusable(program));
   constexpr std::array<Axes, max_fused_rank> axes = {{{1, 2, 0}, {0, 2, 1}, {0, 1, 2}}};
   TimeLoop loop{program, shape, axes[program.rank - 1]};
   loop.footprints.resize(program.kernels.size());

@@ -65,13 +65,15 @@ struct Rule {
     nearest,
     reflect,
     mirror,
+    halo,
     constant,
     dirichlet,
-    neumann
+    neumann,
+    odd_mirror,
   };
   Kind kind = none;
-  Expr value{};  // of the last three: in the kernel's graph, of the access's type, alike in all
-                 // cells
+  Expr value{};         // of the last four: in the kernel's graph, of the access's type
+  bool varies = false;  // the value depends on Op::index, which is a cell at the edge
 };
 
 constexpr bool changes_values(Rule::Kind rule) { return rule >= Rule::constant; }
@@ -140,6 +142,14 @@ struct Kernel {
   std::vector<int> read_after_store;  // fields that a statement reads after one has stored anything
   std::vector<std::pair<Expr, std::string>> names;  // of the `let`s, for readable source
 };
+
+// Those of its sources, gathered or not.
+void for_each_rule(auto& kernel, const auto& visit) {
+  for (auto* sources : {&kernel.sources, &kernel.gathered})
+    for (auto& source : *sources)
+      for (auto& sides : source.rules)
+        for (auto* rule : {&sides.low, &sides.high}) visit(*rule);
+}
 
 struct Program {
   int rank = 1;

@@ -9,7 +9,8 @@ Value fold_once(const Edge& edge, Value at) {
   const Value n = edge.extent;
   switch (edge.rule) {
     case Rule::periodic: return edge.high ? at - n : at + n;
-    case Rule::mirror: return edge.high ? n + n - 2 - at : -at;
+    case Rule::mirror:
+    case Rule::odd_mirror: return edge.high ? n + n - 2 - at : -at;
     case Rule::reflect:
     case Rule::dirichlet:
     case Rule::neumann: return edge.high ? n + n - 1 - at : -at - 1;
@@ -22,7 +23,8 @@ Value depth_after_folding(const Edge& edge, Value gap) {
   const Value n = edge.extent;
   switch (edge.rule) {
     case Rule::periodic: return n - 1 - gap % n;
-    case Rule::mirror: {
+    case Rule::mirror:
+    case Rule::odd_mirror: {
       const Value period = greater(n + n - 2, 1);
       const Value phase = (gap + 1) % period;
       return select(phase < n, phase, period - phase);
@@ -49,7 +51,7 @@ Fold fold(const Edge& edge, Value coordinate, Value outside) {
 
   const Value past = greater(gap, 0);
   const Value depth = depth_after_folding(edge, past);
-  const Value refolds = past / n;
+  const Value refolds = past / (edge.rule == Rule::odd_mirror ? greater(n - 1, 1) : n);
   return {edge.rule, select(outside, edge.high ? n - 1 - depth : depth, coordinate), outside,
           outside && equal(refolds & 1, 0), (refolds + 1) * (past * 2 + 1 - n * refolds)};
 }
@@ -57,7 +59,8 @@ Fold fold(const Edge& edge, Value coordinate, Value outside) {
 Value apply_rule(const Fold& fold, Value found, Value rule_value) {
   switch (fold.rule) {
     case Rule::constant: return select(fold.outside, rule_value, found);
-    case Rule::dirichlet: {
+    case Rule::dirichlet:
+    case Rule::odd_mirror: {
       const Value twice = compute(Op::add, rule_value, rule_value);
       return select(fold.flipped, compute(Op::subtract, twice, found), found);
     }

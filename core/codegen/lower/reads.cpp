@@ -12,7 +12,7 @@ Reads::Reads(const Frame& frame, const Tile& tile)
       last_(frame.last_axis()),
       x_(tile.origin[last_]),
       sideways_reach_(frame.kernel().sources.size()),
-      rule_values_(evaluate_rules(frame, frame.kernel())) {
+      rule_values_(frame, frame.kernel()) {
   for (const Access& access : accesses_among(frame.kernel(), frame.footprint().nodes))
     sideways_reach_[access.source].include(access.offset[last_]);
 }
@@ -22,7 +22,7 @@ Value Reads::at(int source_index, const PerAxis<int>& distance) const {
   const int shift = distance[last_];
   const int lanes = tile_.lanes;
   if (tile_.sideways == Tile::unaligned)
-    return load(row,
+    return load(row, x_ + shift,
                 row.start + frame_.column(row.source.field, x_) +
                     frame_.column(row.source.field, x_.like(shift)),
                 lanes);
@@ -46,18 +46,20 @@ Reads::Row Reads::row_at(int source_index, const PerAxis<int>& distance) const {
     const bool high = distance[axis] > (tile_.rows[axis] - 1) * frame_.plan().steps[axis];
     const Edge side = edge(source, axis, high);
     // With no rule, the box keeps the read on the grid.
-    if ((!high && distance[axis] >= 0) || side.rule == Rule::none || tile_.is_inner) continue;
+    const bool folds = side.rule != Rule::none && side.rule != Rule::halo;
+    if ((!high && distance[axis] >= 0) || !folds || tile_.is_inner) continue;
     const Fold folded = fold(side, place[axis], is_beyond(side, place[axis]));
     if (has_zero_row && side.rule == Rule::constant) {
       is_zero = is_zero || folded.outside;
       continue;
     }
     place[axis] = folded.coordinate;
-    if (changes_values(side.rule)) changes.push_back({folded, rule_value(source, axis, high)});
+    if (changes_values(side.rule)) changes.push_back({folded, axis, high});
   }
   const Value start =
       select(is_zero, x_.like(0), frame_.row_start(source.field, source.component, place));
-  return {source, sideways_reach_[source_index], frame_.writer().named({.role = "row"}, start),
+  return {source,       sideways_reach_[source_index],
+          place,        frame_.writer().named({.role = "row"}, start),
           has_zero_row, std::move(changes)};
 }
 
@@ -66,20 +68,18 @@ Edge Reads::edge(const Source& source, int axis, bool high) const {
   return {rule, high, rule != Rule::none && frame_.plan().far[axis], frame_.extent(axis)};
 }
 
-Value Reads::rule_value(const Source& source, int axis, bool high) const {
-  const Rule& rule = rule_of(source, axis, high);
-  return changes_values(rule.kind) ? rule_values_[rule.value] : Value();
-}
-
-Value Reads::load(const Row& row, Value column, int lanes) const {
+Value Reads::load(const Row& row, Value x, Value column, int lanes) const {
   const Value stored = frame_.writer().load(frame_.buffer(row.source.field), column, lanes);
   Value value = widen_cell(stored, frame_.program().fields[row.source.field].type);
-  for (const auto& [fold, rule_value] : row.changes) value = apply_rule(fold, value, rule_value);
+  Point landing = row.place;
+  landing[last_] = x;
+  for (const auto& [fold, axis, high] : row.changes)
+    value = apply_rule(fold, value, rule_values_.at(row.source, axis, high, landing, lanes));
   return value;
 }
 
 Value Reads::load_at(const Row& row, Value x, int lanes) const {
-  return load(row, row.start + frame_.column(row.source.field, x), lanes);
+  return load(row, x, row.start + frame_.column(row.source.field, x), lanes);
 }
 
 // The lanes of an aligned vector leave the grid together, unless a row ends inside a vector.
@@ -97,9 +97,14 @@ Value Reads::cell(const Row& row, int place) const {
   // With no rule only a lane outside the box can leave the grid, and is held at the edge.
   if (place == 0 || (side.rule == Rule::none && tile_.sideways != Tile::aligned))
     return load_at(row, x_ + place, 1);
+  if (side.rule == Rule::halo)
+    return load_at(row,
+                   side.high ? lesser(x_ + place, side.extent + (row.reach.high - 1))
+                             : greater(x_ + place, -row.reach.low),
+                   1);
   const Fold folded = fold(side, x_ + place, is_outside(row, place));
   return apply_rule(folded, load_at(row, folded.coordinate, 1),
-                    rule_value(row.source, last_, side.high));
+                    rule_values_.at(row.source, last_, side.high, row.place));
 }
 
 // Whether in some tile this place lies beyond the edge, and a cell of the grid reads it.
@@ -141,7 +146,7 @@ Value Reads::vector(const Row& row, int which) const {
         (which < 0 || frame_.plan().remainder == 0)) {
       // A multiply-add costs what the add does. Compilers would make a choice of `outside` again.
       const Value room = which < 0 ? x_ + (begin + 1) : side.extent - (x_ + begin);
-      return load(row, row.start * lesser(greater(room, 0), 1) + x, lanes);
+      return load(row, x, row.start * lesser(greater(room, 0), 1) + x, lanes);
     }
   }
   const Value loaded = load_at(row, x, lanes);

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "codegen/lower/boundary.hpp"
-#include "codegen/lower/evaluate.hpp"
+#include "codegen/lower/rule_values.hpp"
 #include "codegen/lower/tile.hpp"
 
 namespace kernport::codegen {
@@ -22,12 +22,14 @@ class Reads {
  private:
   struct Change {
     Fold fold;
-    Value rule_value;
+    int axis;
+    bool high;
   };
 
   struct Row {
     const Source& source;
     Reach reach;
+    Point place;  // on the grid, but for the last axis
     Value start;
     bool has_zero_row;
     std::vector<Change> changes;  // by the rules of the other axes, in order
@@ -35,8 +37,7 @@ class Reads {
 
   Row row_at(int source_index, const PerAxis<int>& distance) const;
   Edge edge(const Source& source, int axis, bool high) const;
-  Value rule_value(const Source& source, int axis, bool high) const;
-  Value load(const Row& row, Value column, int lanes) const;
+  Value load(const Row& row, Value x, Value column, int lanes) const;
   Value load_at(const Row& row, Value x, int lanes) const;
   Value is_outside(const Row& row, int place) const;
   Value cell(const Row& row, int place) const;
@@ -50,7 +51,7 @@ class Reads {
   int last_;
   Value x_;
   std::vector<Reach> sideways_reach_;  // by source
-  Evaluation rule_values_;
+  RuleValues rule_values_;
 };
 
 }  // namespace kernport::codegen

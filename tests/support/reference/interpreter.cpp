@@ -22,6 +22,7 @@ struct Folded {
 };
 
 Folded fold(Rule::Kind kind, std::int64_t index, std::int64_t extent) {
+  const bool about_the_cell = kind == Rule::mirror || kind == Rule::odd_mirror;
   Folded folded{index};
   while (folded.index < 0 || folded.index >= extent) {
     const std::int64_t inward = folded.index < 0 ? 1 : -1;
@@ -29,10 +30,10 @@ Folded fold(Rule::Kind kind, std::int64_t index, std::int64_t extent) {
     const std::int64_t beyond = std::abs(folded.index - edge) - 1;
     if (kind == Rule::periodic)
       folded.index += inward * extent;
-    else if (kind == Rule::nearest || (kind == Rule::mirror && extent == 1))
+    else if (kind == Rule::nearest || (about_the_cell && extent == 1))
       folded.index = edge;
     else
-      folded.index = edge + inward * (kind == Rule::mirror ? beyond + 1 : beyond);
+      folded.index = edge + inward * (about_the_cell ? beyond + 1 : beyond);
     folded.folds += 1;
     folded.distance += 2 * beyond + 1;
   }

@@ -9,8 +9,8 @@ namespace kernport::codegen::language {
 namespace {
 
 // As Rule::Kind, after `none`.
-constexpr std::string_view rule_names[] = {"periodic", "nearest",   "reflect", "mirror",
-                                           "constant", "dirichlet", "neumann"};
+constexpr std::string_view rule_names[] = {"periodic", "nearest",   "reflect", "mirror",    "halo",
+                                           "constant", "dirichlet", "neumann", "odd_mirror"};
 
 }  // namespace
 

@@ -36,11 +36,25 @@ struct Stages::Reader {
     return entry->second;
   }
 
+  Point landing_of(int source, const PerAxis<int>& offset) const {
+    Point landing;
+    for (int axis = 0; axis <= stages.frame_.last_axis(); ++axis) {
+      const Value place = stages.coordinate(spot, axis) + offset[axis];
+      const Edge edge{rule_of(kernel.sources[source], axis, offset[axis] > 0).kind,
+                      offset[axis] > 0, std::abs(offset[axis]) >= stages.frame_.loop().shape[axis],
+                      stages.frame_.extent(axis).to(place.type())};
+      landing[axis] =
+          offset[axis] == 0 ? place : fold(edge, place, is_beyond(edge, place)).coordinate;
+    }
+    return landing;
+  }
+
   Value ruled(int source, PerAxis<int> offset, int axis) {
     const int reach = std::abs(offset[axis]);
     const bool high = offset[axis] > 0;
     const Rule& rule = rule_of(kernel.sources[source], axis, high);
-    const Value given = changes_values(rule.kind) ? stages.rule_values(stage)[rule.value] : Value();
+    const Value given = stages.rule_values(stage).at(
+        kernel.sources[source], axis, high, rule.varies ? landing_of(source, offset) : Point());
     const Value place = stages.coordinate(spot, axis);
     const Value distance = high ? stages.frame_.extent(axis).to(place.type()) - 1 - place : place;
 
@@ -143,11 +157,12 @@ void Stages::find_frames() {
         if (access.offset[axis] == 0 || rule.kind == Rule::none || rule.kind == Rule::periodic)
           continue;
         // A narrow type may not be able to hold the constant.
-        if (rule.kind != Rule::constant || frame_.loop().wraps[axis] || size_of(type) < 4) {
+        if (rule.kind != Rule::constant || rule.varies || frame_.loop().wraps[axis] ||
+            size_of(type) < 4) {
           ruled_out.insert(level);
           continue;
         }
-        const Value constant = rule_values(stage)[rule.value];
+        const Value constant = rule_values(stage).of(rule);
         if (frames_[level].value_or(constant).expr() != constant.expr()) ruled_out.insert(level);
         frames_[level] = constant;
       }
@@ -212,12 +227,10 @@ bool Stages::may_be_at(const Spot& spot, int axis, bool high, std::int64_t least
   return false;
 }
 
-const Evaluation& Stages::rule_values(const Stage& stage) {
+const RuleValues& Stages::rule_values(const Stage& stage) {
   const std::pair key(stage.kernel.value_or(0), stage.step);
-  if (!rule_values_.contains(key))
-    rule_values_.emplace(key,
-                         evaluate_rules(frame_, frame_.program().kernels[key.first], key.second));
-  return rule_values_.at(key);
+  return rule_values_.try_emplace(key, frame_, frame_.program().kernels[key.first], key.second)
+      .first->second;
 }
 
 const std::vector<Landing>& Stages::landings(Rule::Kind rule, int axis, int offset) {

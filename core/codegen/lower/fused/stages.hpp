@@ -2,8 +2,8 @@
 #pragma once
 
 #include "codegen/fuse/landings.hpp"
-#include "codegen/lower/evaluate.hpp"
 #include "codegen/lower/fused/frame.hpp"
+#include "codegen/lower/rule_values.hpp"
 
 namespace kernport::codegen {
 
@@ -40,11 +40,11 @@ class Stages {
   Value coordinate(const Spot& spot, int axis) const;
   bool may_be_at(const Spot& spot, int axis, bool high, std::int64_t least,
                  std::int64_t most) const;
-  const Evaluation& rule_values(const Stage& stage);
+  const RuleValues& rule_values(const Stage& stage);
   const std::vector<Landing>& landings(Rule::Kind rule, int axis, int offset);
 
   const SweepFrame& frame_;
-  std::map<std::pair<int, int>, Evaluation> rule_values_;  // by kernel and step
+  std::map<std::pair<int, int>, RuleValues> rule_values_;  // by kernel and step
   std::map<std::tuple<Rule::Kind, int, int>, std::vector<Landing>> landings_;
   std::vector<std::optional<Value>> frames_;  // by level
   bool frames_all_rules_ = false;
