@@ -17,6 +17,8 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
 
   kernport_program& program() const { return *program_; }
   const kernport::grid::Site& site() const { return site_; }
+  // Between calls, when the old queue has no work.
+  void use_queue(kernport::Queue queue) { site_.queue = std::move(queue); }
   const kernport::grid::Scalars& scalars() const { return scalars_; }
   [[nodiscard]] Result<> set(int parameter, const kernport_scalar& value);
 

@@ -55,6 +55,14 @@ struct CompileFlags {
   std::string output;
 };
 
+struct EmbedFlags {
+  std::string file;
+  std::vector<std::string> targets;
+  std::string schedule;
+  std::string outer_namespace = "kernels";
+  std::string output;
+};
+
 struct CacheFlags {
   bool json = false;
   bool clear = false;
@@ -79,6 +87,7 @@ struct BenchFlags {
 [[nodiscard]] Result<> devices(const DevicesFlags& flags);
 [[nodiscard]] Result<> emit(const EmitFlags& flags);
 [[nodiscard]] Result<> compile(const CompileFlags& flags);
+[[nodiscard]] Result<> embed(const EmbedFlags& flags);
 [[nodiscard]] Result<> cache(const CacheFlags& flags);
 [[nodiscard]] Result<> conform(const ConformFlags& flags);
 [[nodiscard]] Result<> bench(const BenchFlags& flags);

@@ -1,8 +1,13 @@
-// What `init`, `step` and `finish` list.
+// What `init`, `step` and `finish` list. Only calls compute: the rest is done by the host.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <variant>
 #include <vector>
+
+#include "codegen/ir/type.hpp"
 
 namespace kernport::codegen {
 
@@ -11,10 +16,43 @@ struct Call {
 };
 
 struct Swap {
-  int first = 0;  // two fields of one type and one number of components
+  int first = 0;  // two fields of one type, one grid and one number of components
   int second = 0;
 };
 
-using Block = std::vector<std::variant<Call, Swap>>;
+// Runs the actions that follow it, `length` of them, again and again. Bodies stand flat in their
+// block, so a pass over the block meets every call and swap.
+struct Loop {
+  int length = 0;
+  std::optional<std::uint64_t> rounds;  // none: until an Exit ends it, or as the parameter says
+  std::optional<int> parameter;         // of an integer type. None are run if it is negative
+};
+
+// What a condition came to, as an i32.
+enum class Verdict : std::uint8_t { go_on, met, not_a_number };
+
+// The last action of a loop's body, or of `step`. It ends the loop or the steps once it is met.
+struct Exit {
+  int total = 0;        // to which the call just before it has published a Verdict
+  std::string failure;  // the message for NaN, with its place in the text
+};
+
+// Adds a row to a record.
+struct Append {
+  int record = 0;
+  int first_total = 0;  // the row is in totals that follow each other
+};
+
+using Action = std::variant<Call, Swap, Loop, Exit, Append>;
+using Block = std::vector<Action>;
+
+// A table that grows as the program runs.
+struct Record {
+  std::string name;
+  Type type = Type::f64;  // as of a total
+  int columns = 0;        // 0 if a row is a scalar
+
+  int width() const { return columns == 0 ? 1 : columns; }
+};
 
 }  // namespace kernport::codegen

@@ -7,8 +7,6 @@
 namespace kernport::codegen::language {
 namespace {
 
-using Action = Block::value_type;
-
 std::string declared_type(const Field& field, int rank) {
   const std::string components = field.components > 0 ? fmt::format("({})", field.components) : "";
   return fmt::format("{}[{}]{}", name_of(field.type), rank, components);
