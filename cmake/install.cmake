@@ -24,7 +24,8 @@ endforeach()
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_property(TARGET kernport_command APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
-install(TARGETS kernport_command)
+set_target_properties(kernport_command PROPERTIES EXPORT_NAME command)
+install(TARGETS kernport_command EXPORT kernport)
 
 set(package ${PROJECT_BINARY_DIR}/package)
 configure_package_config_file(cmake/kernport-config.cmake.in ${package}/kernport-config.cmake
@@ -34,3 +35,4 @@ write_basic_package_version_file(${package}/kernport-config-version.cmake
 install(EXPORT kernport NAMESPACE kernport:: FILE kernport-targets.cmake
         DESTINATION ${package_directory})
 install(DIRECTORY ${package}/ sdk/cmake/ DESTINATION ${package_directory})
+install(FILES cmake/add_kernels.cmake DESTINATION ${package_directory})

@@ -6,3 +6,10 @@ foreach(source heat.c heat.cpp builder.cpp)
   target_link_libraries(example_${name} PRIVATE kernport::core)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
 endforeach()
+
+# Building this one runs the command, which has to be a plain program of this machine.
+if(NOT CMAKE_CROSSCOMPILING AND NOT KERNPORT_SANITIZE)
+  # Tools that read the compile commands may run before its header is made.
+  set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+  add_subdirectory(embedded)
+endif()

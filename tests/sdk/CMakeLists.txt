@@ -6,3 +6,10 @@ file(GLOB template ${PROJECT_SOURCE_DIR}/sdk/template/*.c)
 add_library(sdk_template OBJECT ${template})
 target_link_libraries(sdk_template PRIVATE kernport::headers)
 target_compile_definitions(sdk_template PRIVATE _GNU_SOURCE)
+
+# kernport_add_kernels() in the build tree. NumPy gives the figures.
+if(TARGET plate)
+  add_test(NAME example_embedded COMMAND plate)
+  set_tests_properties(example_embedded PROPERTIES ENVIRONMENT KERNPORT_COMPILE=0
+                       PASS_REGULAR_EXPRESSION "^centre 3.9640, heat 1000.0, on cpu\n$")
+endif()

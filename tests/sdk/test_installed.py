@@ -1,60 +1,18 @@
 """What a stranger can do with an installed kernport that has since been moved."""
 
-import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import BUILD, HERE, ROOT, run
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-BUILD = Path(os.environ.get("KERNPORT_BUILD_DIR", ROOT / "build"))
 GUIDE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
 COMPILE_FAILED = 5
 
 
-def run(*command, cwd=None, status=0, **settings):
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith("KERNPORT_")}
-    inherited["KERNPORT_CACHE_DIR"] = str(BUILD / "tests/cache")
-    done = subprocess.run(
-        command,
-        cwd=cwd,
-        env=inherited | {key: str(value) for key, value in settings.items()},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        umask=0o022,
-    )
-    assert done.returncode == status, done.stdout
-    return done.stdout
-
-
 def examples(language):
     return re.findall(rf"^```{language}\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE)
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
-    run("cmake", "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved here")
-
-
-@pytest.fixture(scope="module")
-def build(prefix, tmp_path_factory):
-    """Builds a copy of a project of this folder against the installed package."""
-
-    def build(name):
-        folder = shutil.copytree(HERE / name, tmp_path_factory.mktemp(name) / "source")
-        absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in ("fmt", "Boost")]
-        run("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", *absent, cwd=folder)
-        run("cmake", "--build", "build", cwd=folder)
-        return folder / "build"
-
-    return build
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +25,7 @@ def guide(prefix, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def compile_slate(build, guide):
-    program = build("program") / "compile"
+    program = build(HERE / "program") / "compile"
     return lambda text, status: run(program, text, status=status, KERNPORT_BACKEND="mine")
 
 
@@ -130,7 +88,7 @@ def test_a_plugin_on_the_cxx_helpers_holds_a_field(prefix, build, tmp_path):
     (tmp_path / "hold.kern").write_text("field u : i32[1]\n")
     np.save(tmp_path / "in.npy", np.arange(1000, dtype=np.int32))
     command = [prefix / "bin/kernport", "run", "hold.kern", "--in=u=in.npy", "--out=u=out.npy"]
-    plugins = build("minimal")
+    plugins = build(HERE / "minimal")
     output = run(*command, cwd=tmp_path, KERNPORT_PLUGIN_PATH=plugins, KERNPORT_BACKEND="minimal")
     assert "Minimal" in output
     assert np.load(tmp_path / "out.npy").tolist() == list(range(1000))

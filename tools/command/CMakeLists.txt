@@ -1,6 +1,6 @@
-add_executable(kernport_command
-  main.cpp run.cpp explain.cpp devices.cpp emit.cpp compile.cpp cache.cpp conform.cpp bench.cpp
-  binary_file.cpp console.cpp program_file.cpp progress.cpp series.cpp values.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kernport_command ${sources})
+add_executable(kernport::command ALIAS kernport_command)
 set_target_properties(kernport_command PROPERTIES OUTPUT_NAME kernport)
 target_link_libraries(kernport_command PRIVATE
   kernport::core kernport_bench kernport_conformance kernport_support kernport_terminal

@@ -6,9 +6,9 @@
 #include "support/whole_file.hpp"
 
 namespace kernport::command {
-namespace {
 
-Result<Binary> build_for(const Program& program, const SourceFlags& flags, const Builder& build) {
+Result<Binary> build_binary(const Program& program, const SourceFlags& flags,
+                            const Builder& build) {
   KERNPORT_LET(compiler, Compiler::open(flags.backend, flags.architecture));
   Result<Binary> binary = build(compiler);
   if (binary || binary.error().status != Status::unsupported || !flags.architecture.empty())
@@ -21,22 +21,24 @@ Result<Binary> build_for(const Program& program, const SourceFlags& flags, const
   return build(of_device);
 }
 
-Result<> save(const Binary& binary, const std::string& path) {
-  KERNPORT_LET(file, WholeFile::create(platform::path_from(path)));
-  KERNPORT_TRY(file.write(binary));
-  return file.commit();
+Result<> write_output(const std::string& program_path, const Destination& to,
+                      std::string_view bytes) {
+  const std::filesystem::path path = platform::path_from(to.path);
+  if (std::error_code missing;
+      std::filesystem::equivalent(platform::path_from(program_path), path, missing))
+    return refuse("'{}' is the program itself: give {} another file", to.path, to.flag);
+  return platform::without_interruption([&]() -> Result<> {
+    KERNPORT_LET(file, WholeFile::create(path));
+    KERNPORT_TRY(file.write(bytes));
+    return file.commit();
+  });
 }
 
-}  // namespace
-
 Result<> write_binary(const Program& program, const SourceFlags& flags, const Builder& build,
-                      const std::string& path, std::string_view flag) {
-  if (std::error_code missing; std::filesystem::equivalent(platform::path_from(flags.file),
-                                                           platform::path_from(path), missing))
-    return refuse("'{}' is the program itself: give {} another file", path, flag);
-  const Result<Binary> binary = build_for(program, flags, build);
-  if (!binary) return Failure(binary.error());
-  return platform::without_interruption([&] { return save(*binary, path); });
+                      const Destination& to) {
+  KERNPORT_LET(binary, build_binary(program, flags, build));
+  return write_output(flags.file, to,
+                      {reinterpret_cast<const char*>(binary.data()), binary.size()});
 }
 
 }  // namespace kernport::command

@@ -12,7 +12,7 @@ Result<> compile(const CompileFlags& flags) {
   const Builder build = [&](const Compiler& compiler) {
     return program.compile(compiler, schedule);
   };
-  return write_binary(program, flags.source, build, flags.output, "-o");
+  return write_binary(program, flags.source, build, {flags.output, "-o"});
 }
 
 }  // namespace kernport::command

@@ -15,7 +15,7 @@ Result<> emit(const EmitFlags& flags) {
   KERNPORT_TRY(print(source));
   if (!flags.binary) return {};
   const Builder build = [&](const Compiler& compiler) { return compiler.compile({source}); };
-  return write_binary(program, flags.source, build, *flags.binary, "--binary");
+  return write_binary(program, flags.source, build, {*flags.binary, "--binary"});
 }
 
 }  // namespace kernport::command
