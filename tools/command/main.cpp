@@ -89,6 +89,19 @@ void declare(CLI::App& command, CompileFlags& flags) {
       ->option_text("OUT");
 }
 
+void declare(CLI::App& command, EmbedFlags& flags) {
+  add_file(command, flags.file);
+  add_list(command, "--for", flags.targets, "B[:A]", "Embed a binary for this backend");
+  command.add_option("--schedule", flags.schedule, "The schedule of every kernel in them")
+      ->option_text("S");
+  command
+      .add_option("--namespace", flags.outer_namespace, "Holds the program's (default: kernels)")
+      ->option_text("NAME");
+  command.add_option("-o,--output", flags.output, "Write STEM.hpp and STEM.cpp")
+      ->required()
+      ->option_text("STEM");
+}
+
 void declare(CLI::App& command, CacheFlags& flags) {
   command.add_subcommand("clear", "Remove every entry")
       ->excludes(add_json(command, flags.json))
@@ -142,6 +155,7 @@ Result<> dispatch(std::vector<std::string> arguments) {
   add_command(app, "devices", "List the plugins and their devices", devices, result);
   add_command(app, "emit", "Print the generated source, with no need of a device", emit, result);
   add_command(app, "compile", "Compile a program ahead of time", compile, result);
+  add_command(app, "embed", "Make C++ that holds a program and its binaries", embed, result);
   add_command(app, "cache", "List or clear the cache of kernels and tuned schedules", cache,
               result);
   add_command(app, "conform", "Check that a plugin keeps its promises", conform, result);
