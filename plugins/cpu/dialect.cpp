@@ -33,6 +33,62 @@ constexpr const char* prelude = R"(#define kp_bitcast(to, from, x) ((union { fro
 #endif
 )";
 
+// A multiply-add is fused only where that is an instruction, and alike in scalars and vectors.
+constexpr const char* scalar_mad = R"(static inline $type kp_mad_$tag($type a, $type b, $type c) {
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+  return $bytes == 4 ? __builtin_fmaf(a, b, c) : __builtin_fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+})";
+
+// Here and below, @ stands for the letter by which an instruction tells f32 from f64.
+constexpr const char* vector_mad = R"(#pragma GCC diagnostic ignored "-Wpsabi"
+static inline $type kp_mad_$type($type a, $type b, $type c) {
+#if defined(__FMA__) && ($bytes == 16 || $bytes == 32 || ($bytes == 64 && defined(__AVX512F__)))
+  __asm__("vfmadd213p@ %2, %1, %0" : "+v"(a) : "v"(b), "v"(c));
+#elif defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+  for (int n = 0; n < $lanes; ++n)
+    a[n] = sizeof a[n] == 4 ? __builtin_fmaf(a[n], b[n], c[n]) : __builtin_fma(a[n], b[n], c[n]);
+#else
+  a = a * b + c;
+#endif
+  return a;
+})";
+
+// The exact root, but of a whole register at once.
+constexpr const char* vector_sqrt = R"(#pragma GCC diagnostic ignored "-Wpsabi"
+static inline $type kp_sqrt_$type($type x) {
+#if defined(__AVX__) && ($bytes == 16 || $bytes == 32 || ($bytes == 64 && defined(__AVX512F__)))
+  __asm__("vsqrtp@ %0, %0" : "+v"(x));
+#else
+  for (int n = 0; n < $lanes; ++n)
+    x[n] = sizeof x[n] == 4 ? __builtin_sqrtf(x[n]) : __builtin_sqrt(x[n]);
+#endif
+  return x;
+})";
+
+// Other functions are left to the generator, whose forms keep vectors whole.
+void add_functions(sdk::Dialect& dialect) {
+  dialect.set({
+      {"call.f32", "__builtin_${name}f($all)"},
+      {"call.f64", "__builtin_$name($all)"},
+      {"mad", "kp_mad_$tag($all)"},
+      {"helper.mad", scalar_mad},
+      {"vector.mad", "kp_mad_$type($all)"},
+      {"fast_sqrt.f32", "__builtin_sqrtf($0)"},
+      {"fast_sqrt.f64", "__builtin_sqrt($0)"},
+      {"vector.fast_sqrt", "kp_sqrt_$type($0)"},
+  });
+  for (const auto& [key, helper] : {std::pair{"mad", vector_mad}, {"fast_sqrt", vector_sqrt}}) {
+    for (const auto& [type, letter] : {std::pair{".f32", 's'}, {".f64", 'd'}}) {
+      std::string text = helper;
+      text[text.find('@')] = letter;
+      dialect.set(std::string("vector.helper.") + key + type, std::move(text));
+    }
+  }
+}
+
 // A vector of bools is a mask: each lane is an int with all bits set or none.
 void add_vectors(sdk::Dialect& dialect, int vector_bytes) {
   sdk::add_c_operators(dialect, "vector.");
@@ -98,9 +154,8 @@ sdk::Dialect make_dialect(int vector_bytes) {
       {"bitcast", "kp_bitcast($type, $from, $0)"},
       {"atomic.add.integer", "__atomic_fetch_add(&$buffer[$index], $0, __ATOMIC_RELAXED)"},
       {"atomic.compare_exchange", "__sync_val_compare_and_swap(($type*)&$buffer[$index], $0, $1)"},
-      {"call.f32", "__builtin_${name}f($all)"},
-      {"call.f64", "__builtin_$name($all)"},
   });
+  add_functions(dialect);
   add_vectors(dialect, vector_bytes);
   return dialect;
 }

@@ -30,6 +30,11 @@ constexpr const char* add_f64 = R"(__device__ inline double kp_atomic_add(double
 #endif
 })";
 
+constexpr const char* fast_sqrt = R"(__device__ inline float kp_fast_sqrt(float x) {
+  asm("sqrt.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+})";
+
 }  // namespace
 
 sdk::Dialect make_dialect() {
@@ -41,6 +46,8 @@ sdk::Dialect make_dialect() {
       {"shared.carve", cuda_family::carve_shared_memory},
       {"subgroup.size", "32"},
       {"subgroup.shuffle", "__shfl_sync(0xffffffff, $0, $1)"},
+      {"fast_sqrt.f32", "kp_fast_sqrt($0)"},
+      {"helper.fast_sqrt", fast_sqrt},
       {"atomic.add.float", "kp_atomic_add(&$buffer[$index], $0)"},
       {"helper.atomic.add.f32", add_f32},
       {"helper.atomic.add.f64", add_f64},

@@ -18,6 +18,14 @@ sdk::Dialect make_dialect(const Target& target) {
       {"subgroup.shuffle", "__shfl($0, $1, kp_wave_size)"},
       {"sqrt.f32", "kp_sqrt($0)"},
   });
+  // HIP's own names for these are the exact operations.
+  if (target.architecture.starts_with("gfx")) {
+    dialect.set({
+        {"fast_div.f32", "$0 * __builtin_amdgcn_rcpf($1)"},
+        {"fast_sqrt.f32", "__builtin_amdgcn_sqrtf($0)"},
+        {"fast_rsqrt.f32", "__builtin_amdgcn_rsqf($0)"},
+    });
+  }
   if (target.carves_shared_memory) dialect.set("shared.carve", cuda_family::carve_shared_memory);
   return dialect;
 }

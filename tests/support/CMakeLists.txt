@@ -10,6 +10,7 @@ add_library(kernport_test_reference STATIC
   random/programs.cpp
   random/tiling.cpp
   reference/coverage.cpp
+  reference/functions.cpp
   reference/interpreter.cpp
   reference/noise.cpp
   reference/number.cpp

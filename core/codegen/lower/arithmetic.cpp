@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "codegen/ir/functions.hpp"
 #include "codegen/lower/conversion.hpp"
+#include "codegen/lower/library/library.hpp"
 
 namespace kernport::codegen {
 namespace {
@@ -74,18 +74,6 @@ Value shift(Op op, Value a, Value count) {
   return select(fits, wrapping(op, {a, safe}), a.like(0));
 }
 
-// A dialect may offer the functions that C lacks. If not, the exact route serves.
-Value math(std::uint64_t function, std::vector<Value> arguments) {
-  const std::string_view name = functions[function].name;
-  const Value x = arguments.front();
-  if (x.values().dialect().find({name, x.type()}).empty()) {
-    if (name == "fast_div") return x / arguments[1];
-    if (name == "fast_sqrt") return call("sqrt", {x});
-    if (name == "rsqrt" || name == "fast_rsqrt") return x.like(1) / call("sqrt", {x});
-  }
-  return call(name, std::move(arguments));
-}
-
 }  // namespace
 
 Value compute(Op op, Type type, std::vector<Value> operands, std::uint64_t payload) {
@@ -105,7 +93,7 @@ Value compute(Op op, Type type, std::vector<Value> operands, std::uint64_t paylo
     case Op::max: return is_float(type) ? -float_min(-a, -b) : greater(a, b);
     case Op::shift_left:
     case Op::shift_right: return shift(op, a, b);
-    case Op::call: return math(payload, std::move(operands));
+    case Op::call: return apply_function(payload, type, std::move(operands));
     case Op::equal:
     case Op::not_equal:
       // A dialect may spell true in more than one way.

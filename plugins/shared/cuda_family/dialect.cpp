@@ -10,6 +10,31 @@ struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) kp_vector { T lane[N]; }
 
 )";
 
+void add_functions(sdk::Dialect& dialect) {
+  for (const std::string name : {"sinpi", "cospi", "exp10"}) {
+    dialect.set(name + ".f32", name + "f($0)");
+    dialect.set(name + ".f64", name + "($0)");
+  }
+  for (const std::string name :
+       {"pow", "exp", "exp10", "log", "log2", "log10", "sin", "cos", "tan"})
+    dialect.set("fast_" + name + ".f32", "__" + name + "f($all)");
+  dialect.set({
+      {"fast_div.f32", "__fdividef($0, $1)"},
+      {"fast_rsqrt.f32", "rsqrtf($0)"},
+      {"fast_rsqrt.f64", "rsqrt($0)"},
+      {"mad.f32", "fmaf($all)"},
+      {"mad.f64", "fma($all)"},
+
+      {"clz.u32", "($type)__clz($0)"},
+      {"clz.u64", "($type)__clzll($0)"},
+      {"popcount.u32", "($type)__popc($0)"},
+      {"popcount.u64", "($type)__popcll($0)"},
+      {"mul_hi.i32", "__mulhi($0, $1)"},
+      {"mul_hi.u32", "__umulhi($0, $1)"},
+      {"mul_hi.u64", "__umul64hi($0, $1)"},
+  });
+}
+
 // Those on integers that every release of both has.
 void add_atomics(sdk::Dialect& dialect, const std::string& prefix) {
   dialect.set(prefix + "compare_exchange", "atomicCAS(($type*)&$buffer[$index], $0, $1)");
@@ -46,8 +71,6 @@ sdk::Dialect make_dialect(const std::string& helpers) {
       {"to_half", "kp_to_half($0)"},
       {"call.f32", "${name}f($all)"},
       {"call.f64", "$name($all)"},
-      {"fast_div.f32", "__fdividef($0, $1)"},
-      {"fast_rsqrt.f32", "rsqrtf($0)"},
 
       // Vectors only move data: arithmetic is done lane by lane.
       {"vector.bytes", "16"},
@@ -60,6 +83,7 @@ sdk::Dialect make_dialect(const std::string& helpers) {
       {"vector.pack", "$type{{$all}}"},
       {"vector.lane", "$0.lane[$lane]"},
   });
+  add_functions(dialect);
   add_atomics(dialect, "atomic.");
   add_atomics(dialect, "shared.atomic.");
   return dialect;

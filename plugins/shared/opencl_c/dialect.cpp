@@ -43,6 +43,18 @@ void add_intel_shuffles(sdk::Dialect& dialect) {
   dialect.set("subgroup.shuffle", "intel_sub_group_shuffle($0, $1)");
 }
 
+// The generator's forms of the others are the same in every driver. That matters for sinpi and its
+// kin, to which PoCL gives zeros of the wrong sign.
+void add_functions(sdk::Dialect& dialect) {
+  for (const char* name : {"exp10", "mad", "clz", "popcount", "mul_hi"})
+    dialect.set(name, "$name($all)");
+  for (const std::string name : {"recip", "sqrt", "rsqrt", "exp", "exp2", "exp10", "log", "log2",
+                                 "log10", "sin", "cos", "tan"})
+    dialect.set("fast_" + name + ".f32", "native_" + name + "($0)");
+  dialect.set("fast_div.f32", "native_divide($0, $1)");
+  dialect.set("fast_pow.f32", "native_powr($0, $1)");
+}
+
 // `space` is where the cells lie.
 void add_atomics(sdk::Dialect& dialect, const std::string& prefix, const std::string& space,
                  bool with_64_bits) {
@@ -94,9 +106,6 @@ sdk::Dialect make_dialect(const Abilities& abilities) {
 
       {"bitcast", "as_$type($0)"},
       {"call", "$name($all)"},
-      {"fast_div.f32", "native_divide($0, $1)"},
-      {"fast_sqrt.f32", "native_sqrt($0)"},
-      {"fast_rsqrt.f32", "native_rsqrt($0)"},
 
       // Vectors only move data: arithmetic is done lane by lane.
       {"vector.bytes", "16"},
@@ -106,6 +115,7 @@ sdk::Dialect make_dialect(const Abilities& abilities) {
       {"vector.pack", "($type)($all)"},
       {"vector.lane", "$0.s$hex"},
   });
+  add_functions(dialect);
   add_atomics(dialect, "atomic.", "__global", abilities.has_64_bit_atomics);
   add_atomics(dialect, "shared.atomic.", "__local", abilities.has_64_bit_atomics);
   if (abilities.shuffles == Shuffles::intel) add_intel_shuffles(dialect);

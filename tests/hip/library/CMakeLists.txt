@@ -20,6 +20,7 @@ foreach(target kernport_test_hip_runtime kernport_test_hiprtc)
   target_link_libraries(${target} PRIVATE kernport::sdk ${CMAKE_DL_LIBS})
 endforeach()
 
+configure_file(../../support/half_turns.hpp ${test_rocm}/include/half_turns.hpp COPYONLY)
 foreach(header language.hpp machine.hpp)
   configure_file(include/${header} ${test_rocm}/include/${header} COPYONLY)
 endforeach()

@@ -1,5 +1,6 @@
 // The functions of OpenCL C that C lacks. C++ mangles their names as OpenCL C does.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -12,6 +13,27 @@ float rough_sqrt(float x) { return std::nextafter(std::sqrt(x), 0.0F); }
 float native_divide(float a, float b) { return a * (1 / b); }
 float native_sqrt(float x) { return std::sqrt(x); }
 float native_rsqrt(float x) { return rsqrt(x); }
+float native_recip(float x) { return 1 / x; }
+float native_powr(float x, float y) { return std::exp2(y * std::log2(x)); }
+float native_exp(float x) { return std::exp(x); }
+float native_exp2(float x) { return std::exp2(x); }
+float native_exp10(float x) { return exp10f(x); }
+float native_log(float x) { return std::log(x); }
+float native_log2(float x) { return std::log2(x); }
+float native_log10(float x) { return std::log10(x); }
+float native_sin(float x) { return std::sin(x); }
+float native_cos(float x) { return std::cos(x); }
+float native_tan(float x) { return std::tan(x); }
+
+#define KERNPORT_INTEGERS(T, Double)                                         \
+  T clz(T x) { return std::countl_zero(static_cast<unsigned T>(x)); }        \
+  T popcount(T x) { return std::popcount(static_cast<unsigned T>(x)); }      \
+  T mul_hi(T x, T y) { return __extension__(Double) x * y >> 8 * sizeof x; } \
+  unsigned T mul_hi(unsigned T x, unsigned T y) {                            \
+    return __extension__(unsigned Double) x * y >> 8 * sizeof x;             \
+  }
+KERNPORT_INTEGERS(int, long)
+KERNPORT_INTEGERS(long, __int128)
 
 // One item runs at a time. The names are mangled by hand, since C++ has no address spaces.
 #define KERNPORT_ATOMIC_IN(space, length, name, letters, T, result)                      \

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <map>
 #include <stdexcept>
 
 namespace kernport::test {
@@ -100,35 +99,6 @@ Number arithmetic_in(Op op, Number left, Number right) {
 
 Number truth(bool value) { return {Type::boolean, value}; }
 
-// clang-format off
-#define FUNCTION(name, ...) \
-  {#name, [](T a, [[maybe_unused]] T b, [[maybe_unused]] T c) -> T { return __VA_ARGS__; }}
-#define UNARY(name) FUNCTION(name, std::name(a))
-#define BINARY(name) FUNCTION(name, std::name(a, b))
-
-template <class T>
-const std::map<std::string_view, T (*)(T, T, T)> library = {
-    UNARY(sqrt), UNARY(cbrt), UNARY(exp), UNARY(exp2), UNARY(expm1),
-    UNARY(log), UNARY(log2), UNARY(log10), UNARY(log1p), UNARY(logb),
-    UNARY(sin), UNARY(cos), UNARY(tan), UNARY(asin), UNARY(acos), UNARY(atan),
-    UNARY(sinh), UNARY(cosh), UNARY(tanh), UNARY(asinh), UNARY(acosh), UNARY(atanh),
-    UNARY(erf), UNARY(erfc), UNARY(tgamma), UNARY(lgamma),
-    UNARY(floor), UNARY(ceil), UNARY(trunc), UNARY(round), UNARY(rint),
-    BINARY(hypot), BINARY(pow), BINARY(atan2), BINARY(fmod), BINARY(remainder),
-    BINARY(copysign), BINARY(nextafter), BINARY(fdim), BINARY(fmin), BINARY(fmax),
-    FUNCTION(fma, std::fma(a, b, c)),
-    FUNCTION(rsqrt, 1 / std::sqrt(a)),
-    FUNCTION(fast_div, a / b),
-    FUNCTION(fast_sqrt, std::sqrt(a)),
-    FUNCTION(fast_rsqrt, 1 / std::sqrt(a)),
-};
-// clang-format on
-
-template <class T>
-Number call_in(std::string_view name, Number first, Number second, Number third) {
-  return Number::of(first.type, library<T>.at(name)(first.as<T>(), second.as<T>(), third.as<T>()));
-}
-
 }  // namespace
 
 Number compute(Op op, Number left, Number right) {
@@ -152,12 +122,6 @@ Number compute(Op op, Number left, Number right) {
     case Type::u64: return arithmetic_in<std::uint64_t>(op, left, right);
     default: ill_typed(op);
   }
-}
-
-Number call_function(std::string_view name, Number first, Number second, Number third) {
-  if (first.type == Type::f32) return call_in<float>(name, first, second, third);
-  if (first.type == Type::f64) return call_in<double>(name, first, second, third);
-  ill_typed(Op::call);
 }
 
 }  // namespace kernport::test

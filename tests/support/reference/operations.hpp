@@ -11,7 +11,7 @@ namespace kernport::test {
 // An operation from Op::negate to Op::logical_or. A unary one ignores `right`.
 Number compute(codegen::Op op, Number left, Number right);
 
-// The C library's function of that name, in the operands' type. It ignores operands to spare.
+// One of codegen::functions, by the C library where that has it. It ignores operands to spare.
 Number call_function(std::string_view name, Number first, Number second, Number third);
 
 }  // namespace kernport::test

@@ -3,6 +3,7 @@
 #include "codegen/ir/functions.hpp"
 #include "codegen/language/meaning/expansions.hpp"
 #include "codegen/language/meaning/integers.hpp"
+#include "codegen/language/meaning/library.hpp"
 #include "codegen/language/meaning/operators.hpp"
 
 namespace kernport::codegen::language {
@@ -33,7 +34,6 @@ Result<Value> on_floats(const Use& use, const Operation& operation) {
   return use.typing.apply(operation, Domain::floats, use.arguments, use.name.at);
 }
 
-Result<Value> math(const Use& use) { return on_floats(use, call_of(use.name.text)); }
 Result<Value> nearbyint(const Use& use) { return on_floats(use, call_of("rint")); }
 Result<Value> fabs(const Use& use) { return on_floats(use, {Op::abs}); }
 
@@ -100,10 +100,9 @@ Result<Value> isunordered(const Use& use) {
   return comparison(use, Token::logical_or, first, second);
 }
 
-Result<> require_integer(const Use& use, const Value& value, std::string_view what) {
-  if (!value.is_float()) return {};
-  return use.typing.text().error(
-      value.at, "the {} of '{}' must be an integer; cast it with i64(...)", what, use.name.text);
+Result<Value> isordered(const Use& use) {
+  KERNPORT_LET(unordered, isunordered(use));
+  return prefix(use.typing, {Token::logical_not, use.name.at}, unordered);
 }
 
 Result<Value> ldexp(const Use& use) {
@@ -161,12 +160,16 @@ const std::unordered_map<std::string_view, Builtin>& builtins() {
         {"isfinite", {1, of_float<is_finite>}},
         {"isnormal", {1, of_float<is_normal>}},
         {"signbit", {1, of_float<sign_bit>}},
+        {"isequal", {2, ordered<Token::equal>}},
+        {"isnotequal", {2, ordered<Token::not_equal>}},
         {"isless", {2, ordered<Token::less>}},
         {"islessequal", {2, ordered<Token::less_equal>}},
         {"isgreater", {2, ordered<Token::greater>}},
         {"isgreaterequal", {2, ordered<Token::greater_equal>}},
         {"islessgreater", {2, islessgreater}},
+        {"isordered", {2, isordered}},
         {"isunordered", {2, isunordered}},
+        {"upsample", {2, upsample}},
 
         {"index", {1, along_axis<Op::index>, Builtin::of_the_run}},
         {"extent", {1, along_axis<Op::extent>, Builtin::of_the_run}},
@@ -175,7 +178,8 @@ const std::unordered_map<std::string_view, Builtin>& builtins() {
         {"normal", {1, noise<Op::normal>, Builtin::random}},
     };
     for (const Type type : all_types) all[name_of(type)] = {1, cast};
-    for (const MathFunction& function : functions) all[function.name] = {function.arity, math};
+    for (const MathFunction& function : functions)
+      all[function.name] = {function.arity, call_library};
     return all;
   }();
   return table;

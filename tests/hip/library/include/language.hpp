@@ -6,6 +6,7 @@
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #include <math.h>
 
+#include "half_turns.hpp"
 #include "machine.hpp"
 
 #define __HIPCC_RTC__ 1
@@ -59,6 +60,33 @@ inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long
 inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
 inline float __fdividef(float x, float y) { return x / y; }
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+inline float __builtin_amdgcn_rcpf(float x) { return 1 / x; }
+#define __builtin_amdgcn_sqrtf sqrtf
+#define __builtin_amdgcn_rsqf rsqrtf
+#define __powf powf
+#define __expf expf
+#define __exp10f exp10f
+#define __logf logf
+#define __log2f log2f
+#define __log10f log10f
+#define __sinf sinf
+#define __cosf cosf
+#define __tanf tanf
+#define sinpi(x) (double)kp_sinpi(x)
+#define cospi(x) (double)kp_cospi(x)
+#define sinpif(x) (float)kp_sinpi(x)
+#define cospif(x) (float)kp_cospi(x)
+
+inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
+inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
+#define __popc __builtin_popcount
+#define __popcll __builtin_popcountll
+inline int __mulhi(int x, int y) { return (long long)x * y >> 32; }
+inline unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long long)x * y >> 32; }
+inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
+  return (unsigned __int128)x * y >> 64;
+}
 
 // Images
 
