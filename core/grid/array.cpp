@@ -16,18 +16,22 @@ constexpr std::int64_t round_up(std::int64_t number, std::int64_t unit) {
   return codegen::divide_up(number, unit) * unit;
 }
 
-// All fields have one pitch, so that kernels compute one index for all. Short rows settle for less
-// alignment: padding may cost a twelfth of the arrays, or a few megabytes.
-std::int64_t choose_row_pitch(const codegen::Program& program, const Grid& grid) {
+// All fields of a grid have one pitch, so that kernels compute one index for all. Short rows settle
+// for less alignment: padding may cost a twelfth of the arrays, or a few megabytes unless they are
+// only tables.
+std::int64_t choose_row_pitch(const codegen::Program& program, const Grid& grid, int which) {
   std::int64_t narrowest = 8;
   std::int64_t cell_bytes = 0;
+  bool has_fields = false;
   for (const Field& field : program.fields) {
+    if (field.grid != which) continue;
     narrowest = std::min<std::int64_t>(narrowest, size_of(field.type));
     cell_bytes += std::int64_t{size_of(field.type)} * component_count(field);
+    has_fields |= !field.is_array;
   }
   const std::int64_t length = grid.row_length();
   const std::int64_t spare =
-      std::max(length / 12, (8 << 20) / cell_bytes / (grid.cells() / length));
+      std::max(length / 12, has_fields ? (8 << 20) / cell_bytes / (grid.cells() / length) : 0);
   std::int64_t unit = line_bytes / narrowest;
   while (round_up(length, unit) - length > spare) unit /= 2;
   return round_up(length, unit);
@@ -69,13 +73,15 @@ bool stays_in_buffer(const Grid& grid, const Array& array) {
 
 }  // namespace
 
-Result<Grid> make_grid(const codegen::Program& program, std::span<const std::int64_t> shape) {
-  if (std::ssize(shape) != program.rank)
+Result<Grid> make_grid(const codegen::Program& program, std::span<const std::int64_t> shape,
+                       int which) {
+  if (which == codegen::main_grid && std::ssize(shape) != program.rank)
     return refuse("the shape {} has rank {}, but the program's fields have rank {}",
                   shape_text(shape), shape.size(), program.rank);
   std::int64_t room = most_bytes;
   for (const Field& field : program.fields)
-    room = std::min(room, most_bytes / size_of(field.type) / component_count(field));
+    if (field.grid == which)
+      room = std::min(room, most_bytes / size_of(field.type) / component_count(field));
   for (const std::int64_t extent : shape) {
     if (extent < 1)
       return refuse("the shape {} has no cells: each extent must be 1 or more", shape_text(shape));
@@ -84,9 +90,10 @@ Result<Grid> make_grid(const codegen::Program& program, std::span<const std::int
   if (room == 0)
     return refuse("the shape {} is too large: a field's size overflows", shape_text(shape));
 
-  Grid grid{program.rank};
-  std::ranges::copy(shape, grid.shape.begin());
-  grid.row_pitch = choose_row_pitch(program, grid);
+  Grid grid{.leading = leading_axes(program, which)};
+  grid.rank = grid.leading + static_cast<int>(shape.size());
+  std::ranges::copy(shape, grid.shape.begin() + grid.leading);
+  grid.row_pitch = choose_row_pitch(program, grid, which);
   return grid;
 }
 
@@ -153,8 +160,8 @@ Result<Array> adopt_array(const Grid& grid, const Field& field, const kernport_a
   array.layout.buffer_elements = static_cast<std::int64_t>(buffer.size / array.cell_size);
   // The stride of a lone cell says nothing, and could be anything.
   for (int axis = 0; axis < grid.rank; ++axis)
-    array.layout.strides[axis] = grid.shape[axis] > 1 ? view.strides[axis] : 1;
-  if (field.components > 1) array.layout.component_stride = view.strides[grid.rank];
+    array.layout.strides[axis] = grid.shape[axis] > 1 ? view.strides[axis - grid.leading] : 1;
+  if (field.components > 1) array.layout.component_stride = view.strides[view.rank - 1];
 
   if (!stays_in_buffer(grid, array))
     return refuse("the array for field '{}' reaches outside its buffer of {} elements", field.name,
@@ -170,10 +177,11 @@ Result<Array> adopt_array(const Grid& grid, const Field& field, const kernport_a
 
 kernport_array dense_view(const Grid& grid, const Field& field, const Buffer& buffer) {
   kernport_array view{sizeof view, static_cast<kernport_type>(field.type), buffer.get()};
-  view.rank = grid.rank + (field.components > 0 ? 1 : 0);
+  const std::span shape = grid.declared_shape();
+  view.rank = static_cast<std::uint32_t>(shape.size()) + (field.components > 0 ? 1 : 0);
   std::int64_t size = 1;
   for (int axis = static_cast<int>(view.rank) - 1; axis >= 0; --axis) {
-    view.shape[axis] = axis < grid.rank ? grid.shape[axis] : field.components;
+    view.shape[axis] = axis < std::ssize(shape) ? shape[axis] : field.components;
     view.strides[axis] = size;
     size *= view.shape[axis];
   }

@@ -5,7 +5,7 @@
 
 #include <kernport/runtime.hpp>
 
-#include "codegen/schedule/geometry.hpp"
+#include "codegen/schedule/extents.hpp"
 
 namespace kernport::grid {
 
@@ -13,17 +13,23 @@ using codegen::Field;
 using codegen::Shape;
 
 struct Grid {
-  int rank = 1;
+  int rank = 1;  // as kernels see it: at least the program's
   Shape shape = {1, 1, 1, 1};
   std::int64_t row_pitch = 1;  // of the arrays that we allocate
+  int leading = 0;             // axes of one cell that were put before those it is declared with
 
+  // As users see it.
+  std::span<const std::int64_t> declared_shape() const {
+    return std::span(shape).subspan(leading, rank - leading);
+  }
   std::int64_t cells() const { return shape[0] * shape[1] * shape[2] * shape[3]; }
   std::int64_t row_length() const { return shape[rank - 1]; }
 };
 
 // Refuses a shape of the wrong rank, an empty one, and one whose fields no integer could address.
 [[nodiscard]] Result<Grid> make_grid(const codegen::Program& program,
-                                     std::span<const std::int64_t> shape);
+                                     std::span<const std::int64_t> shape,
+                                     int which = codegen::main_grid);
 
 // Such as "64x64".
 std::string shape_text(std::span<const std::int64_t> shape);

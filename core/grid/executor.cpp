@@ -1,7 +1,6 @@
 #include "grid/executor.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 
 #include "codegen/lower/lower.hpp"
@@ -19,19 +18,27 @@ using codegen::FieldUse;
 
 // Whether a written field has a second name. Refuses any overlap by which cells would see each
 // other's stores, or a statement would miss an earlier one's.
-Result<bool> find_aliases(const codegen::Task& task, const Grid& grid, Executor::Arrays arrays) {
+Result<bool> find_aliases(const codegen::Task& task, const Site& site, Executor::Arrays arrays) {
   const auto name = [&](const FieldUse& use) { return task.program.fields[use.field].name; };
+  std::map<int, Grid> grids;  // by field
+  for (const FieldUse& use : task.footprint.fields) {
+    KERNPORT_LET(grid, grid_of(task.program, site, task.program.fields[use.field].grid));
+    grids[use.field] = grid;
+  }
   bool aliased = false;
   for (const FieldUse& written : task.footprint.fields) {
     if (!written.written) continue;
     const Array& array = *arrays[written.field];
+    const Grid& grid = grids[written.field];
     if (may_overlap_itself(grid, array))
       return refuse("kernel '{}' writes '{}', but the cells of its array overlap each other",
                     task.kernel.name, name(written));
     for (const FieldUse& other : task.footprint.fields) {
-      if (&other == &written || !may_overlap(grid, array, *arrays[other.field])) continue;
+      if (&other == &written || !may_overlap(grid, array, grids[other.field], *arrays[other.field]))
+        continue;
       aliased = true;
-      if (other.written || other.read_at_offset || !are_identical(array, *arrays[other.field]) ||
+      if (other.written || other.read_at_offset || other.indexed || written.indexed ||
+          !are_identical(array, *arrays[other.field]) ||
           std::ranges::count(task.kernel.read_after_store, other.field) > 0)
         return refuse(
             "kernel '{}' writes '{}' and {} '{}', but their arrays overlap, so its result would "
@@ -66,20 +73,26 @@ int count_calls(const codegen::Block& block, int kernel) {
 }
 
 Result<codegen::Geometry> geometry_of(const codegen::Program& program, int kernel,
-                                      const codegen::Footprint& footprint, const Grid& grid,
+                                      const codegen::Footprint& footprint, const Site& site,
                                       std::span<const Array* const> arrays) {
+  KERNPORT_LET(grid, grid_of(program, site, program.kernels[kernel].grid));
   KERNPORT_LET(box, covered_box(program, program.kernels[kernel], grid.shape));
   codegen::Geometry geometry{grid.shape, box, std::vector<codegen::Layout>(arrays.size())};
   for (const FieldUse& use : footprint.fields) {
     const Array& array = *arrays[use.field];
-    geometry.layouts[use.field] =
-        array.buffer ? array.layout : own_layout(grid, program.fields[use.field]);
+    const Field& field = program.fields[use.field];
+    KERNPORT_LET(own, grid_of(program, site, field.grid));
+    geometry.layouts[use.field] = array.buffer ? array.layout : own_layout(own, field);
+  }
+  for (const int which : footprint.grids) {
+    KERNPORT_LET(other, grid_of(program, site, which));
+    std::ranges::copy(other.declared_shape(), geometry.lengths[which].begin());
   }
   return geometry;
 }
 
 Executor::Executor(const codegen::Program& program, const Site& site)
-    : program_(program), site_(site), reduced_(program.totals.size()) {
+    : program_(program), site_(site), totals_(program, site) {
   kernels_.reserve(program.kernels.size());
   for (const codegen::Kernel& kernel : program.kernels)
     kernels_.push_back({footprint_of(program, kernel)});
@@ -111,8 +124,6 @@ Result<> Executor::enqueue(int kernel, Arrays arrays, const Scalars& scalars) {
   KERNPORT_LET(binding, find_binding(kernel, arrays));
   KERNPORT_TRY(compile());
   for (Launch& launch : binding->launches) KERNPORT_TRY(launch.enqueue(site_.queue, scalars));
-  for (const codegen::Reduction& reduction : program_.kernels[kernel].reductions)
-    reduced_[reduction.total] = true;
   return {};
 }
 
@@ -123,19 +134,6 @@ void Executor::forget_arrays() {
 void Executor::forget_schedules() {
   forget_arrays();
   for (KernelState& state : kernels_) state.requests.clear();
-}
-
-Result<kernport_scalar> Executor::total(int which) const {
-  const auto& [name, type, initial] = program_.totals[which];
-  if (!reduced_[which])
-    return refuse("'{}' has no value yet: no kernel that reduces it has run", name);
-  std::array<std::byte, codegen::total_cell_bytes> cell{};
-  KERNPORT_TRY(site_.queue.read(cell, totals_, which * cell.size()));
-  std::uint64_t wide = 0;
-  std::uint32_t narrow = 0;
-  std::memcpy(&wide, cell.data(), sizeof wide);
-  std::memcpy(&narrow, cell.data(), sizeof narrow);
-  return scalar_from_bits(type, size_of(type) == sizeof wide ? wide : narrow);
 }
 
 Result<Executor::Binding*> Executor::find_binding(int kernel, Arrays arrays) {
@@ -154,27 +152,30 @@ Result<Executor::Binding*> Executor::find_binding(int kernel, Arrays arrays) {
 Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays) {
   KernelState& state = kernels_[kernel];
   const Target& target = site_.target;
-  KERNPORT_LET(geometry, geometry_of(program_, kernel, state.footprint, site_.grid, arrays));
+  KERNPORT_LET(geometry, geometry_of(program_, kernel, state.footprint, site_, arrays));
   const codegen::Task task{program_, program_.kernels[kernel], state.footprint, geometry,
                            target.dialect};
 
-  KERNPORT_LET(aliased, find_aliases(task, site_.grid, arrays));
+  KERNPORT_LET(aliased, find_aliases(task, site_, arrays));
   geometry.aliased = aliased;
   std::vector<Buffer> buffers(arrays.size());
   for (const FieldUse& use : state.footprint.fields) buffers[use.field] = arrays[use.field]->buffer;
 
   std::vector<Launch> launches;
   const bool reduces = !task.kernel.reductions.empty();
-  if (!reduces && (is_empty(geometry.box) || task.kernel.stores.empty())) return launches;
+  const bool has_effects = !task.kernel.stores.empty() || !task.kernel.body.empty();
+  if (!reduces && (is_empty(geometry.box) || !has_effects)) return launches;
 
   KERNPORT_LET(code, find_code(kernel, task));
   const auto& [plan, entries] = *code;
   const Shape blocks = count_blocks(plan, geometry.box, program_.rank, target.dialect.model());
   KERNPORT_LET(groups, count_groups(task.kernel, blocks, site_.device));
   KERNPORT_TRY(allocate_scratch(kernel));
-  const Setting setting{
-      geometry.shape, {&geometry.box, 1}, geometry.layouts, buffers, totals_, clock_, blocks,
-      groups};
+  Setting setting{geometry.shape,   {&geometry.box, 1},
+                  geometry.layouts, buffers,
+                  totals_.buffer(), clock_,
+                  blocks,           groups};
+  setting.lengths = geometry.lengths;
   if (groups > 0) launches.emplace_back(entries.front(), setting, groups);
   if (reduces) launches.emplace_back(entries.back(), setting, 1);
   return launches;
@@ -218,9 +219,7 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
 Result<> Executor::allocate_scratch(int kernel) {
   if (footprint(kernel).counts_steps)
     KERNPORT_TRY(provide_zeros(site_, clock_, sizeof(std::int64_t)));
-  if (program_.kernels[kernel].reductions.empty()) return {};
-  const std::size_t cells = program_.totals.size() * (1 + codegen::max_reducing_groups);
-  return provide_zeros(site_, totals_, cells * codegen::total_cell_bytes);
+  return totals_.provide();
 }
 
 }  // namespace kernport::grid

@@ -8,6 +8,7 @@
 #include "grid/ahead_of_time.hpp"
 #include "grid/launch.hpp"
 #include "grid/site.hpp"
+#include "grid/totals.hpp"
 
 namespace kernport::grid {
 
@@ -26,7 +27,7 @@ int count_calls(const codegen::Block& block, int kernel);
 // `arrays` is by field. Those that have no memory yet count as our own.
 [[nodiscard]] Result<codegen::Geometry> geometry_of(const codegen::Program& program, int kernel,
                                                     const codegen::Footprint& footprint,
-                                                    const Grid& grid,
+                                                    const Site& site,
                                                     std::span<const Array* const> arrays);
 
 class Executor {
@@ -52,8 +53,7 @@ class Executor {
 
   // Empty until a kernel that depends on the iteration is prepared.
   const Buffer& clock() const { return clock_; }
-  // The last value of a reduction. Waits for it.
-  [[nodiscard]] Result<kernport_scalar> total(int which) const;
+  Totals& totals() { return totals_; }
 
  private:
   // The sweep, then any gather.
@@ -83,9 +83,8 @@ class Executor {
   std::vector<codegen::Function> pending_functions_;
   std::vector<Entry*> pending_entries_;
   std::optional<Prebuilt> prebuilt_;
-  Buffer totals_;
+  Totals totals_;
   Buffer clock_;
-  std::vector<bool> reduced_;  // by total
   bool spills_ = false;
 };
 

@@ -37,7 +37,7 @@ Result<std::string> explain_kernel(const codegen::Program& program, int kernel, 
   const std::string callers = callers_of(program, kernel);
   std::string text = fmt::format("kernel {}, in {}\n", program.kernels[kernel].name,
                                  callers.empty() ? "no block" : callers);
-  const auto geometry = geometry_of(program, kernel, footprint, site.grid, fields.arrays());
+  const auto geometry = geometry_of(program, kernel, footprint, site, fields.arrays());
   if (!geometry && callers.empty()) return text + row("problem", geometry.error().message);
   if (!geometry) return Failure(geometry.error());
   if (is_empty(geometry->box)) return text + row("schedule", "none: it covers no cell");

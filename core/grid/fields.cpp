@@ -18,8 +18,9 @@ Fields::Fields(const codegen::Program& program, const Site& site)
 Result<const Array*> Fields::require(int field) {
   Array& array = *holders_[field];
   if (!array.buffer) {
-    KERNPORT_LET(fresh, allocate_array(site_.device, site_.queue, site_.grid,
-                                       program_.fields[field % homes_.size()]));
+    const Field& declared = program_.fields[field % homes_.size()];
+    KERNPORT_LET(grid, grid_of(program_, site_, declared.grid));
+    KERNPORT_LET(fresh, allocate_array(site_.device, site_.queue, grid, declared));
     array = std::move(fresh);
   }
   return &array;

@@ -25,6 +25,7 @@ std::int64_t fixed_value(const Argument& argument, const Setting& setting) {
     case Argument::stride: return setting.layouts[argument.which].strides[axis];
     case Argument::component_stride: return setting.layouts[argument.which].component_stride;
     case Argument::extent: return setting.shape[axis];
+    case Argument::length: return setting.lengths.at(argument.which)[axis];
     case Argument::first: return setting.boxes[argument.which][axis].first;
     case Argument::stop: return setting.boxes[argument.which][axis].stop;
     case Argument::march: return setting.march;

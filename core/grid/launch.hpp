@@ -32,6 +32,7 @@ struct Setting {
   std::uint32_t groups;  // of the sweep
   std::int64_t march = 1;
   std::map<codegen::Type, Buffer> scratch = {};
+  std::map<int, codegen::Shape> lengths = {};  // as in Geometry
 };
 
 // It must not outlive the entry or the buffers.

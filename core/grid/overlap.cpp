@@ -54,16 +54,17 @@ bool are_identical(const Array& a, const Array& b) {
 
 // They share a byte if steps up from the lowest byte of one and down from the highest byte of the
 // other can meet.
-bool may_overlap(const Grid& grid, const Array& a, const Array& b) {
+bool may_overlap(const Grid& grid_of_a, const Array& a, const Grid& grid_of_b, const Array& b) {
   if (place_of(a).space != place_of(b).space) return false;
   std::int64_t distance = place_of(b).byte + b.cell_size - 1 - place_of(a).byte;
   std::map<std::int64_t, std::int64_t, std::greater<>> steps = {{1, a.cell_size + b.cell_size - 2}};
-  for (const Array* array : {&a, &b}) {
-    for (const auto [extent, stride] : array->axes(grid)) {
+  for (const bool is_b : {false, true}) {
+    const Array& array = is_b ? b : a;
+    for (const auto [extent, stride] : array.axes(is_b ? grid_of_b : grid_of_a)) {
       if (extent == 1 || stride == 0) continue;
-      const std::int64_t size = std::abs(stride) * array->cell_size;
+      const std::int64_t size = std::abs(stride) * array.cell_size;
       steps[size] += extent - 1;
-      if ((stride > 0) == (array == &b)) distance += size * (extent - 1);
+      if ((stride > 0) == is_b) distance += size * (extent - 1);
     }
   }
   std::vector<Term> terms;

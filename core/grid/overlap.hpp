@@ -9,7 +9,10 @@ namespace kernport::grid {
 bool are_identical(const Array& a, const Array& b);
 
 // Exact, so that interleaved views count as apart, unless their strides are too tangled to settle.
-bool may_overlap(const Grid& grid, const Array& a, const Array& b);
+bool may_overlap(const Grid& grid_of_a, const Array& a, const Grid& grid_of_b, const Array& b);
+inline bool may_overlap(const Grid& grid, const Array& a, const Array& b) {
+  return may_overlap(grid, a, grid, b);
+}
 
 // Whether two cells of the array may be one, as with a stride of zero.
 bool may_overlap_itself(const Grid& grid, const Array& array);

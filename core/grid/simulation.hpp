@@ -26,7 +26,10 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
     return fields_.require(field);
   }
   [[nodiscard]] Result<> bind(int field, const kernport_array& view);
-  [[nodiscard]] Result<kernport_scalar> total(int which) const { return executor_.total(which); }
+  [[nodiscard]] Result<kernport_scalar> total(int which) {
+    KERNPORT_LET(bits, executor_.totals().read(which));
+    return kernport::grid::scalar_from_bits(program_->ir.totals[which].type, bits);
+  }
 
   const kernport::grid::FusedSteps& fused_steps() const { return fused_steps_; }
 

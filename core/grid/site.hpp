@@ -11,9 +11,16 @@ struct Site {
   Device device;
   Queue queue;
   Target target;
-  Grid grid;
-  Module prebuilt;  // if there is one, all code comes from it
+  Grid grid;                        // the main one
+  Module prebuilt;                  // if there is one, all code comes from it
+  codegen::GivenShapes given = {};  // of the other grids that have a `?`
 };
+
+// Any of the program's grids. None while it waits for data.
+[[nodiscard]] Result<std::optional<Grid>> find_grid(const codegen::Program& program,
+                                                    const Site& site, int which);
+// The same, but refuses one that waits.
+[[nodiscard]] Result<Grid> grid_of(const codegen::Program& program, const Site& site, int which);
 
 // Allocates the buffer if it is empty.
 [[nodiscard]] Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes);

@@ -14,6 +14,7 @@ struct Argument {
     stride,  // along `axis`
     component_stride,
     extent,            // of the grid along `axis`
+    length,            // of the program's grid `which`, along its own `axis`
     first,             // the first cell that kernel `which` of the launch covers along `axis`
     stop,              // one past the last
     march,             // how many planes a block of a fused sweep has

@@ -1,11 +1,18 @@
 #include "codegen/lower/signature.hpp"
 
 #include "codegen/lower/conversion.hpp"
+#include "codegen/schedule/extents.hpp"
 
 namespace kernport::codegen {
 
 Value Signature::extent(int axis) const {
   return axis > last_axis() ? index(1) : along(Argument::extent, "extent", axis);
+}
+
+Value Signature::length(int grid, int axis) const {
+  return writer_.scalar(
+      {Argument::length, Type::i64, grid, axis},
+      {grid == main_grid ? "" : program_.grids[grid].name, axis_name("length", axis).role});
 }
 
 Value Signature::parameter(int which, Type type) const {
@@ -44,6 +51,23 @@ Value Signature::column(int array, Value x) const {
 
 Value Signature::stride(int array, int axis) const {
   return of_layout(Argument::stride, axis_name("stride", axis).role, array, axis);
+}
+
+Value Signature::address(int array, int component, std::span<const Value> cell) const {
+  const auto own = [&](Argument::Kind kind, std::string role, int axis) {
+    return writer_.scalar({kind, addressing_.index, array, axis},
+                          name_of_array(array, std::move(role)));
+  };
+  Value sum = own(Argument::offset, "offset", 0);
+  if (component != 0)
+    sum = sum + own(Argument::component_stride, "component_stride", 0) * component;
+  int axis = leading_axes(program_, program_.fields[array].grid);
+  for (const Value index : cell) {
+    sum = sum +
+          index.to(addressing_.index) * own(Argument::stride, axis_name("stride", axis).role, axis);
+    ++axis;
+  }
+  return sum;
 }
 
 // Division is slow enough on a GPU to delay every load, so the host sends its reciprocal.

@@ -32,6 +32,8 @@ class Signature {
     return writer_.values().integer(addressing_.index, number);
   }
   Value extent(int axis) const;
+  // Op::length: of any of the program's grids, as an i64.
+  Value length(int grid, int axis) const;
   Value parameter(int which, Type type) const;
   Value iteration() const;
 
@@ -40,6 +42,9 @@ class Signature {
   Value row_start(int array, int component, const Point& cell) const;
   Value column(int array, Value x) const;
   Value stride(int array, int axis) const;
+  // Where in its buffer any field or array has this cell, which has an index for each of its own
+  // axes. Relies on nothing that the kernel's other arrays have in common.
+  Value address(int array, int component, std::span<const Value> cell) const;
 
   // The place along each axis of a block, from its number.
   Point locate_block(Value block) const;

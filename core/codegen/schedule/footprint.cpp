@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace kernport::codegen {
 namespace {
@@ -11,10 +10,46 @@ std::vector<Expr> results_of(const Kernel& kernel) {
   std::vector<Expr> results;
   for (const Store& store : kernel.stores) results.push_back(store.value);
   for (const Reduction& reduction : kernel.reductions) results.push_back(reduction.value);
+  for (const Step& step : kernel.body)
+    results.insert(results.end(), step.operands.begin(), step.operands.end());
   return results;
 }
 
 constexpr int fold_size = 4;
+
+std::vector<Expr> nodes_of_rules(const Kernel& kernel) {
+  std::vector<Expr> values;
+  for_each_rule(kernel, [&](const Rule& rule) {
+    if (changes_values(rule.kind)) values.push_back(rule.value);
+  });
+  return kernel.graph.reachable(values);
+}
+
+// What it needs beyond the cells near its own: the clock, lengths, and cells at absolute indices.
+void note_far_needs(const Program& program, const Kernel& kernel, std::map<int, FieldUse>& uses,
+                    Footprint& footprint) {
+  const auto note = [&](int field, bool reads, bool writes) {
+    FieldUse& use = uses[field];
+    if (!use.indexed) footprint.bytes += size_of(program.fields[field].type);
+    use.indexed = true;
+    use.read |= reads;
+    use.written |= writes;
+    footprint.grids.insert(program.fields[field].grid);
+    footprint.code_size += fold_size * program.grids[program.fields[field].grid].rank;
+  };
+  for (const std::vector<Expr>& nodes : {footprint.nodes, nodes_of_rules(kernel)}) {
+    for (const Expr expr : nodes) {
+      const Node node = kernel.graph[expr];
+      footprint.counts_steps |=
+          node.op == Op::iteration || node.op == Op::uniform || node.op == Op::normal;
+      if (node.op == Op::length) footprint.grids.insert(static_cast<int>(node.payload / max_rank));
+      if (node.op == Op::gather) note(kernel.gathered[node.payload].field, true, false);
+    }
+  }
+  for (const Step& step : kernel.body)
+    if (step.kind >= Step::load && step.kind <= Step::update && !step.is_shared)
+      note(step.which, step.kind != Step::store, step.kind != Step::load);
+}
 
 }  // namespace
 
@@ -23,6 +58,7 @@ int cost_of(const Node& node) {
     case Op::constant:
     case Op::parameter:
     case Op::access: return 0;
+    case Op::gather:
     case Op::divide: return 8;
     case Op::floor_divide:
     case Op::modulo:
@@ -60,19 +96,18 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
   footprint.nodes = kernel.graph.reachable(results_of(kernel));
 
   std::map<int, FieldUse> uses;
+  note_far_needs(program, kernel, uses, footprint);
   std::map<int, std::set<PerAxis<int>>> rows;  // by source
   for (const Expr expr : footprint.nodes) {
     const Node node = kernel.graph[expr];
     footprint.operations += cost_of(node);
     if (node.type == Type::f64) footprint.widest = 8;
-    footprint.counts_steps |=
-        node.op == Op::iteration || node.op == Op::uniform || node.op == Op::normal;
     if (node.op != Op::access) continue;
 
     auto [source_index, offset] = kernel.accesses[node.payload];
     const Source& source = kernel.sources[source_index];
     ++footprint.code_size;
-    uses[source.field].read = true;
+    uses[source.field].read = uses[source.field].relative = true;
     uses[source.field].read_at_offset |= offset != PerAxis<int>{};
     if (!rows.contains(source_index)) footprint.bytes += size_of(program.fields[source.field].type);
     for (int axis = 0; axis < program.rank; ++axis) {
@@ -92,12 +127,12 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
   for (const auto& [source, offsets] : rows)
     footprint.leading.push_back({source, *offsets.rbegin()});
 
-  footprint.code_size += footprint.operations;
+  footprint.code_size += footprint.operations + static_cast<int>(kernel.body.size());
   for (const Reduction& reduction : kernel.reductions)
     footprint.sums_floats |=
         reduction.reducer == Reducer::sum && is_float(program.totals[reduction.total].type);
   for (const Store& store : kernel.stores) {
-    uses[store.field].written = true;
+    uses[store.field].written = uses[store.field].relative = true;
     footprint.bytes += size_of(program.fields[store.field].type);
   }
   for (auto [field, use] : uses) {

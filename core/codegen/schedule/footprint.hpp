@@ -1,6 +1,8 @@
 // What a kernel touches: all that choosing its schedule needs to know of it.
 #pragma once
 
+#include <set>
+
 #include "codegen/ir/program.hpp"
 
 namespace kernport::codegen {
@@ -21,12 +23,14 @@ struct FieldUse {
   bool read = false;
   bool read_at_offset = false;
   bool written = false;
+  bool indexed = false;   // it is read or written at absolute indices
+  bool relative = false;  // and at or near the kernel's cell, so it lies on the kernel's grid
 };
 
 struct Footprint {
   std::vector<FieldUse> fields;  // in the program's order
-  std::vector<Expr> nodes;       // all that stores and reductions need, in dependency order
-  std::vector<Access> leading;   // for each source, the read that gets to its cells first
+  std::vector<Expr> nodes;  // all that the body, stores and reductions need, in dependency order
+  std::vector<Access> leading;  // for each source, the read that gets to its cells first
   PerAxis<Reach> reach{};
   PerAxis<Reach> ruled_reach{};  // of the reads that meet a boundary rule
   int most_rows = 0;             // that one row of cells reads of any one source
@@ -36,6 +40,7 @@ struct Footprint {
   int operations = 0;            // a rough cost of one cell's arithmetic
   int code_size = 0;             // the same with its reads, which a tile may not be able to share
   bool sums_floats = false;
+  std::set<int> grids;  // whose lengths it may need
 };
 
 // Past this code size a kernel is written out once only: compilers need more than linear time.

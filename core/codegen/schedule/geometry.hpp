@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kernport/result.hpp>
+#include <map>
 
 #include "codegen/ir/program.hpp"
 
@@ -37,10 +38,11 @@ struct Layout {
 };
 
 struct Geometry {
-  Shape shape = {1, 1, 1, 1};
+  Shape shape = {1, 1, 1, 1};  // of the kernel's grid
   Box box{};
-  std::vector<Layout> layouts;  // by field; only those that the kernel touches are read
-  bool aliased = false;         // a field that is written shares its cells with another
+  std::vector<Layout> layouts;        // by field; only those that the kernel touches are read
+  bool aliased = false;               // a field that is written shares its cells with another
+  std::map<int, Shape> lengths = {};  // by grid, in its own axes: those of the footprint
 };
 
 // The cells that the kernel covers. Refuses an `over` whose reads leave the grid with no rule.

@@ -24,7 +24,14 @@ std::string as_tuple(std::span<const std::int64_t> numbers) {
 
 Result<Field> Field::find(const Simulation& simulation, const std::string& name) {
   KERNPORT_LET(info, simulation.program().field(name));
-  return Field{simulation, name, info.type, simulation.shape(), info.components};
+  return Field{simulation,
+               name,
+               info.type,
+               simulation.shape(),
+               info.components,
+               [simulation, name](std::uint64_t first, Cells to) {
+                 return simulation.read_part(name, first, to);
+               }};
 }
 
 Shape Field::shape() const {
@@ -41,8 +48,7 @@ Result<> Field::scan(std::int64_t first_cell, std::int64_t cell_count, kernport_
   for (std::int64_t done = 0; done < cell_count; done += step) {
     const std::size_t count = std::min(step, cell_count - done) * elements_per_cell();
     own.resize(count * size_of(type));
-    KERNPORT_TRY(simulation.read_part(name, (first_cell + done) * elements_per_cell(),
-                                      {type, own.data(), count}));
+    KERNPORT_TRY(read((first_cell + done) * elements_per_cell(), {type, own.data(), count}));
     if (as != type) {
       converted.resize(count * size_of(as));
       convert(type, own, as, converted.data());

@@ -25,6 +25,8 @@ struct Field {
   kernport_type type;
   Shape grid;
   std::int64_t components;  // 0 for a field declared without any
+  // Copies the elements from `first` on: out of the simulation, or out of a snapshot.
+  std::function<Result<>(std::uint64_t first, Cells to)> read = {};
 
   [[nodiscard]] static Result<Field> find(const Simulation& simulation, const std::string& name);
 

@@ -193,8 +193,7 @@ std::string schedule_text(const Choice& choice, int rank) {
 Result<Space> plain_space(const codegen::Program& program, int kernel, Workbench& bench,
                           const Scalars& scalars, const std::optional<Winner>& earlier) {
   codegen::Footprint footprint = footprint_of(program, program.kernels[kernel]);
-  KERNPORT_LET(geometry,
-               geometry_of(program, kernel, footprint, bench.site().grid, bench.arrays()));
+  KERNPORT_LET(geometry, geometry_of(program, kernel, footprint, bench.site(), bench.arrays()));
   const auto plain = std::make_shared<PlainKernel>(program, kernel, std::move(footprint),
                                                    std::move(geometry), bench, scalars);
   Space space{{plain->propose(bench.site().target.request)},

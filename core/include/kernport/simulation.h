@@ -82,6 +82,7 @@ typedef struct kernport_array {
   uint32_t rank;
   int64_t shape[KERNPORT_MAX_RANK + 1];
   int64_t strides[KERNPORT_MAX_RANK + 1];
+  int64_t ghosts[KERNPORT_MAX_RANK + 1]; /* layers beyond both ends of each axis: see arrays.h */
 } kernport_array;
 
 /* As kernport_simulation_bind, for a view of a buffer of the simulation's device, which is

@@ -1,4 +1,4 @@
-// Declares the fields, parameters and reductions, so that their order in the text is free.
+// Declares the grids, fields, parameters and reductions, so that their order in the text is free.
 #pragma once
 
 #include "codegen/language/meaning/context.hpp"

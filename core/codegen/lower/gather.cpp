@@ -1,0 +1,97 @@
+#include "codegen/lower/gather.hpp"
+
+#include <limits>
+
+#include "codegen/lower/boundary.hpp"
+#include "codegen/lower/conversion.hpp"
+
+namespace kernport::codegen {
+namespace {
+
+// The slopes of a neumann rule add up to the square of the distance, which must fit in an i64.
+constexpr std::int64_t farthest_slope = std::int64_t{1} << 30;
+
+struct Crossing {
+  Fold fold;
+  int axis;
+  bool high;
+};
+
+bool stops_at_edge(Rule::Kind rule) {
+  return rule == Rule::none || rule == Rule::nearest || rule == Rule::halo ||
+         rule == Rule::constant;
+}
+
+bool wraps_around(const Sides& sides) {
+  return sides.low.kind == Rule::periodic && sides.high.kind == Rule::periodic;
+}
+
+// An index stays 32 bits wide only where the arrays are small and nothing can overflow.
+Value wide_enough(const Frame& frame, const Sides& sides, Value index) {
+  const bool is_plain =
+      wraps_around(sides) || (stops_at_edge(sides.low.kind) && stops_at_edge(sides.high.kind));
+  return is_plain && frame.plan().index == Type::i32 ? index : index.to(Type::i64);
+}
+
+// Brings in an index from so far away that folding it would overflow.
+Value within_reach(const Edge& edge, Value index) {
+  if (edge.rule == Rule::neumann)
+    return edge.high ? lesser(index, edge.extent + farthest_slope)
+                     : greater(index, -farthest_slope);
+  return edge.far && !edge.high ? greater(index, -std::numeric_limits<std::int64_t>::max()) : index;
+}
+
+// One division, where a fold for each side would take two.
+Value wrap_around(Value index, Value extent) {
+  const Value rest = index % extent;
+  return rest + select(rest < 0, extent, extent.like(0));
+}
+
+}  // namespace
+
+Location locate(const Frame& frame, int field, int component, std::span<const Value> indices) {
+  Value inside = frame.writer().values().truth(true);
+  std::vector<Value> nearest;
+  for (int axis = 0; axis < std::ssize(indices); ++axis) {
+    const Value index = wide_enough(frame, {}, indices[axis]);
+    const Value extent = frame.length(frame.program().fields[field].grid, axis).to(index.type());
+    nearest.push_back(lesser(greater(index, 0), extent - 1));
+    inside = inside && equal(nearest.back(), index);
+  }
+  return {frame.buffer(field), frame.address(field, component, nearest), inside};
+}
+
+Value Gathers::read(int which, std::span<const Value> indices) const {
+  const Source& source = frame_.kernel().gathered[which];
+  const Field& field = frame_.program().fields[source.field];
+  Point cell;
+  std::vector<Crossing> crossings;
+  for (int axis = 0; axis < std::ssize(indices); ++axis) {
+    const Sides& sides = source.rules[axis];
+    cell[axis] = wide_enough(frame_, sides, indices[axis]);
+    const Value extent = frame_.length(field.grid, axis).to(cell[axis].type());
+    if (wraps_around(sides)) {
+      cell[axis] = wrap_around(cell[axis], extent);
+      continue;
+    }
+    for (const bool high : {false, true}) {
+      const Rule::Kind rule = rule_of(source, axis, high).kind;
+      const Edge edge{rule, high, !stops_at_edge(rule), extent};
+      const Value index = within_reach(edge, cell[axis]);
+      crossings.push_back({fold(edge, index, is_beyond(edge, index)), axis, high});
+      cell[axis] = crossings.back().fold.coordinate;
+    }
+  }
+
+  const Value address =
+      frame_.address(source.field, source.component, std::span(cell).first(indices.size()));
+  std::vector<Value> lanes(address.lanes());
+  for (int lane = 0; lane < address.lanes(); ++lane)
+    lanes[lane] = frame_.writer().load(frame_.buffer(source.field), address.lane(lane));
+  Value value = widen_cell(address.values().pack(lanes), field.type);
+  for (const auto& [folded, axis, high] : crossings)
+    value = apply_rule(folded, value, rule_values_.at(source, axis, high, cell));
+  return value;
+}
+
+}  // namespace kernport::codegen
