@@ -3,8 +3,8 @@ set(KERNPORT_SYSTEM_PLUGIN_DIR ${installed_plugins}
     CACHE PATH "Where vendors install plugins. It is searched last.")
 
 kernport_add_part(kernport_runtime
-  backend.cpp buffer.cpp build.cpp compiler.cpp device.cpp discovery.cpp epoch.cpp extensions.cpp
-  host.cpp image.cpp in_flight.cpp kernel.cpp library_info.cpp memory.cpp module.cpp
+  attachment.cpp backend.cpp buffer.cpp build.cpp compiler.cpp device.cpp discovery.cpp epoch.cpp
+  extensions.cpp host.cpp image.cpp in_flight.cpp kernel.cpp library_info.cpp memory.cpp module.cpp
   plugin_file.cpp plugin_table.cpp pool.cpp selection.cpp
   cache/cache.cpp cache/directory.cpp cache/includes.cpp cache/key.cpp cache/notes.cpp)
 target_include_directories(kernport_runtime SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -1,4 +1,5 @@
 /* The C API as a C compiler sees it. */
+#include <kernport/arrays.h>
 #include <kernport/kernport.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +56,32 @@ static void a_simulation_runs(void) {
   kernport_simulation_release(sim);
 }
 
+static void a_kernel_runs_on_an_array(void) {
+  kernport_simulation* sim = NULL;
+  kernport_simulation_info info = {.struct_size = sizeof info};
+  kernport_queue* queue = NULL;
+  kernport_array array = {.struct_size = sizeof array};
+  kernport_array row = {.struct_size = sizeof row};
+  const kernport_slice last = {.start = -1};
+  const kernport_scalar seven = {KERNPORT_F64, {7}};
+  int32_t count[6] = {0};
+  CHECK(kernport_load(text, shape, 2, &sim) == KERNPORT_OK);
+  CHECK(kernport_simulation_describe(sim, &info) == KERNPORT_OK);
+  CHECK(kernport_queue_create(info.device, &queue) == KERNPORT_OK);
+  CHECK(kernport_array_zeros(queue, KERNPORT_I32, shape, 2, NULL, &array) == KERNPORT_OK);
+  CHECK(kernport_simulation_use_queue(sim, queue) == KERNPORT_OK);
+  CHECK(kernport_simulation_bind_array(sim, "count", &array) == KERNPORT_OK);
+  CHECK(kernport_array_slice(&array, &last, 1, &row) == KERNPORT_OK);
+  CHECK(kernport_array_fill(queue, &row, &seven) == KERNPORT_OK);
+  CHECK(kernport_simulation_call(sim, "add") == KERNPORT_OK);
+  CHECK(kernport_array_download(queue, &array, KERNPORT_I32, count, 6, NULL) == KERNPORT_OK);
+  CHECK(count[2] == 1 && count[3] == 8);
+  CHECK(refused_naming(kernport_array_fill(queue, NULL, &seven), "array"));
+  kernport_buffer_release(array.buffer);
+  kernport_queue_release(queue);
+  kernport_simulation_release(sim);
+}
+
 static int32_t count_and_stop(void* calls, uint64_t done, uint64_t total) {
   ++*(int*)calls;
   return done < total;
@@ -103,6 +130,7 @@ int main(void) {
   the_headers_have_the_version_of_the_library();
   a_program_describes_itself();
   a_simulation_runs();
+  a_kernel_runs_on_an_array();
   a_progress_function_cancels_until_it_is_removed();
   mistakes_are_statuses_with_messages();
   puts("passed");

@@ -69,6 +69,13 @@ struct kernport_queue : kernport::Counted<kernport_queue> {
   // Waits even if the device is lost, since work may still be touching host memory.
   [[nodiscard]] kernport::Result<> finish();
 
+  // See runtime/attachment.hpp.
+  void* attachment(std::shared_ptr<void> (*make)()) {
+    const std::lock_guard lock(mutex_);
+    if (!attachment_) attachment_ = make();
+    return attachment_.get();
+  }
+
   const kernport::Ref<kernport_device> device;
   kernport::runtime::Timeline timeline;
   kernport::Ref<kernport_buffer> window;  // what persists in the cache. `control` guards it
@@ -103,6 +110,7 @@ struct kernport_queue : kernport::Counted<kernport_queue> {
   kernport::runtime::Target target_;
   kernport::runtime::Owned<kernport_plugin_event> pace_event_;
   std::optional<Script> recording_;
+  std::shared_ptr<void> attachment_;
   const std::unique_ptr<kernport::runtime::QueueTrace> trace_;  // null unless tracing is on
 };
 
