@@ -11,6 +11,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("KERNPORT_COMMAND", ROOT / "build/bin/kernport")).resolve()
 
+collect_ignore = ["with_vtk"]  # a heavy check of its own
+
 
 class Kernport:
     path = COMMAND

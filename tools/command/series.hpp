@@ -8,22 +8,21 @@ namespace kernport::command {
 
 class Series {
  public:
-  // With no `interval` it is empty.
+  // With no `interval` it is empty. An output named u.pvd is changed to u.vti, which has that
+  // index.
   [[nodiscard]] static Result<Series> parse(const std::optional<std::string>& interval,
-                                            std::vector<Output> outputs, std::uint64_t steps);
+                                            std::vector<Output>& outputs, std::uint64_t steps);
 
   // Fails as saving the first of its files would.
   [[nodiscard]] Result<> check(const Simulation& simulation) const;
-  // As Simulation::run, which it does in parts, with the files saved after each.
+  // As Simulation::run, which it does in parts. The files of one are written during the next.
   [[nodiscard]] Result<> run(const Simulation& simulation, std::uint64_t steps,
                              const Progress& progress) const;
 
  private:
-  std::vector<Output> outputs_at(std::uint64_t step) const;
-
   std::vector<Output> outputs_;
   std::uint64_t interval_ = 0;
-  std::size_t digits_ = 0;  // the same for all, so that their names sort
+  std::uint64_t last_step_ = 0;
 };
 
 }  // namespace kernport::command

@@ -7,17 +7,17 @@
 #include "grid/files/convert.hpp"
 #include "grid/files/field.hpp"
 #include "grid/files/fortran_order.hpp"
-#include "grid/files/npy_reader.hpp"
+#include "grid/files/reader.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::files {
 namespace {
 
-Result<Shape> grid_in(const NpyReader& file, const Program& program, const char* name) {
+Result<Shape> grid_in(const Reader& file, const Program& program, const char* name) {
   KERNPORT_LET(field, program.field(name));
   const std::uint32_t rank = program.info().rank;
-  Shape shape = file.header().shape;
+  Shape shape = file.shape();
   const bool fits = field.components == 0
                         ? shape.size() == rank
                         : shape.size() == rank + 1 && shape.back() == field.components;
@@ -30,15 +30,14 @@ Result<Shape> grid_in(const NpyReader& file, const Program& program, const char*
   return shape;
 }
 
-Result<> load(const Field& field, NpyReader& file) {
+Result<> load(const Field& field, Reader& file) {
   const Shape shape = field.shape();
-  if (file.header().shape != shape)
+  if (file.shape() != shape)
     return file.refuse_because(fmt::format("its shape is {}, but field '{}' has the shape {}",
-                                           as_tuple(file.header().shape), field.name,
-                                           as_tuple(shape)));
+                                           as_tuple(file.shape()), field.name, as_tuple(shape)));
 
   const auto read = [&](std::int64_t first, std::int64_t count, std::byte* data) {
-    return file.read(first, count, field.type, data);
+    return file.read(first, count, data);
   };
   const auto write = [&](std::int64_t first, std::int64_t count, const std::byte* data) {
     return field.simulation.write_part(field.name, first,
@@ -46,7 +45,7 @@ Result<> load(const Field& field, NpyReader& file) {
   };
   const std::int64_t total = volume(shape);
   const bool orders_agree = std::ranges::max(shape) == total;
-  if (file.header().fortran_order && !orders_agree)
+  if (file.has_fortran_order() && !orders_agree)
     return copy_fortran_to_c(shape, size_of(field.type), read, write);
 
   const std::int64_t step = std::min(total, field.cells_per_chunk() * field.elements_per_cell());
@@ -69,7 +68,8 @@ kernport_status kernport_file_shape(kernport_program* program, const char* field
                                     int64_t* out_shape) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, field, path, out_shape);
-    KERNPORT_LET(file, NpyReader::open(path));
+    KERNPORT_LET(about, Program::share(program).field(field));
+    KERNPORT_LET(file, Reader::open(path, about.type, about.components));
     KERNPORT_LET(grid, grid_in(file, Program::share(program), field));
     std::ranges::copy(grid, out_shape);
     return {};
@@ -81,7 +81,7 @@ kernport_status kernport_file_load(kernport_simulation* simulation, const char* 
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(simulation, field, path);
     KERNPORT_LET(target, Field::find(Simulation::share(simulation), field));
-    KERNPORT_LET(file, NpyReader::open(path));
+    KERNPORT_LET(file, Reader::open(path, target.type, target.components));
     return load(target, file);
   });
 }

@@ -3,33 +3,19 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 
 #include "grid/files/convert.hpp"
 #include "grid/files/field.hpp"
-#include "platform/system.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::files {
 
-Result<NpyReader> NpyReader::open(const std::string& path) {
+Result<NpyReader> NpyReader::open(InputFile file) {
+  auto header = read_npy_header(file.stream, file.size);
+  if (!header) return file.refuse_because(header.error().message);
   NpyReader reader;
-  reader.path_ = path;
-
-  // Looked at before it is opened, since opening a pipe waits for its writer.
-  const std::filesystem::path file = platform::path_from(path);
-  std::error_code error;
-  const std::uint64_t size = std::filesystem::file_size(file, error);
-  if (error == std::errc::not_supported) return reader.refuse_because("it is not a regular file");
-  if (error) return reader.refuse_because(platform::describe(error));
-
-  reader.file_.rdbuf()->pubsetbuf(nullptr, 0);  // reads jump about, and land where they are needed
-  reader.file_.open(file, std::ios::binary);
-  if (!reader.file_) return reader.refuse_because(std::generic_category().message(errno));
-
-  auto header = read_npy_header(reader.file_, size);
-  if (!header) return reader.refuse_because(header.error().message);
+  reader.file_ = std::move(file);
   reader.header_ = std::move(*header);
   return reader;
 }
@@ -44,22 +30,20 @@ Result<> NpyReader::read(std::int64_t first, std::int64_t count, kernport_type a
     KERNPORT_TRY(read_as_stored(first + done, stored_));
     if (const auto misfit = convert(header_.type, stored_, as, out + done * size_of(as))) {
       const Shape place = place_of(first + done + static_cast<std::int64_t>(misfit->index));
-      return refuse_because(fmt::format("it has the value {} at {}, which {} cannot hold",
-                                        misfit->value, as_tuple(place), kernport_type_name(as)));
+      return file_.refuse_because(fmt::format("it has the value {} at {}, which {} cannot hold",
+                                              misfit->value, as_tuple(place),
+                                              kernport_type_name(as)));
     }
   }
   return {};
 }
 
-Failure NpyReader::refuse_because(std::string_view cause) const {
-  return refuse("cannot load '{}': {}", path_, cause);
-}
-
 Result<> NpyReader::read_as_stored(std::int64_t first, std::span<std::byte> out) {
-  file_.seekg(header_.data_offset + first * static_cast<std::int64_t>(size_of(header_.type)));
-  file_.read(reinterpret_cast<char*>(out.data()), std::ssize(out));
-  if (file_.eof()) return refuse_because("it was truncated while it was being read");
-  if (!file_) return refuse_because(std::generic_category().message(errno));
+  file_.stream.seekg(header_.data_offset +
+                     first * static_cast<std::int64_t>(size_of(header_.type)));
+  file_.stream.read(reinterpret_cast<char*>(out.data()), std::ssize(out));
+  if (file_.stream.eof()) return file_.refuse_because("it was truncated while it was being read");
+  if (!file_.stream) return file_.refuse_because(std::generic_category().message(errno));
   if (header_.swapped) swap_bytes(header_.type, out);
   return {};
 }

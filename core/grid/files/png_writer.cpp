@@ -1,35 +1,22 @@
 // The calls to libpng.
 #include "grid/files/png_writer.hpp"
 
-#include <csetjmp>
-#include <cstdio>
-
 #include "support/fail.hpp"
 
 namespace kernport::files {
 
-PngWriter::PngWriter(WholeFile& file) : file_(file) {
-  const auto on_error = [](png_structp png, const char* message) {
-    auto& self = *static_cast<PngWriter*>(png_get_error_ptr(png));
-    std::snprintf(self.complaint_, sizeof self.complaint_, "%s", message);
-    png_longjmp(png, 1);
-  };
-  png_ = png_create_write_struct(PNG_LIBPNG_VER_STRING, this, on_error, nullptr);
-  info_ = png_create_info_struct(png_);
-}
+PngWriter::PngWriter(WholeFile& file)
+    : file_(file),
+      png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, &complaint_, PngComplaint::on_error,
+                                   nullptr)),
+      info_(png_create_info_struct(png_)) {}
 
 PngWriter::~PngWriter() { png_destroy_write_struct(&png_, &info_); }
 
-// `calls` must hold nothing that has a destructor.
 template <class Calls>
 Result<> PngWriter::guarded(Calls calls) {
-  if (info_ != nullptr) {
-    if (setjmp(png_jmpbuf(png_)) == 0) {
-      calls();
-      return written_;
-    }
-  }
-  return fail(Status::io_failed, "cannot encode a PNG: {}", complaint_);
+  if (info_ != nullptr && call_png(png_, calls)) return written_;
+  return fail(Status::io_failed, "cannot encode a PNG: {}", complaint_.text);
 }
 
 Result<> PngWriter::begin(std::uint32_t width, std::uint32_t height,

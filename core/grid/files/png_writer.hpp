@@ -1,12 +1,11 @@
-// Writes a PNG with a palette, row by row. It keeps libpng's longjmp away from all other code.
+// Writes a PNG with a palette, row by row.
 #pragma once
-
-#include <png.h>
 
 #include <cstdint>
 #include <span>
 #include <string>
 
+#include "grid/files/png_calls.hpp"
 #include "support/whole_file.hpp"
 
 namespace kernport::files {
@@ -30,7 +29,7 @@ class PngWriter {
 
   WholeFile& file_;
   Result<> written_;
-  char complaint_[128] = "out of memory";
+  PngComplaint complaint_;
   png_structp png_;
   png_infop info_;
 };

@@ -1,5 +1,5 @@
-// The C API for saving fields.
-#include <kernport/files.h>
+// Saving fields, and its C API.
+#include "grid/files/save.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,6 @@
 #include <set>
 #include <vector>
 
-#include "grid/files/formats.hpp"
 #include "platform/files.hpp"
 #include "platform/system.hpp"
 #include "support/abi.hpp"
@@ -18,12 +17,6 @@ namespace kernport::files {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Job {
-  Field field;
-  const Format* format;
-  fs::path path;
-};
 
 Result<const Format*> format_for(const Field& field, const std::string& path) {
   const std::array formats = {&npy_format, &vti_format, &png_format};
@@ -43,6 +36,8 @@ Result<const Format*> format_for(const Field& field, const std::string& path) {
                     path, field.name, extent, format.extension, format.max_extent);
   return &format;
 }
+
+}  // namespace
 
 Result<std::vector<Job>> plan(kernport_simulation* simulation, const kernport_output* outputs,
                               std::uint32_t count) {
@@ -64,7 +59,23 @@ Result<std::vector<Job>> plan(kernport_simulation* simulation, const kernport_ou
   return jobs;
 }
 
-}  // namespace
+Result<> try_path(const fs::path& path) {
+  // Opening and closing a pipe would tell its reader that the data has ended.
+  if (!platform::is_pipe(path)) KERNPORT_TRY(WholeFile::create(path));
+  return {};
+}
+
+Result<> save(std::span<const Job> jobs) {
+  std::vector<WholeFile> written;
+  for (const Job& job : jobs) {
+    KERNPORT_LET(file, WholeFile::create(job.path));
+    KERNPORT_TRY(job.format->write(job.field, file));
+    written.push_back(std::move(file));
+  }
+  for (WholeFile& file : written) KERNPORT_TRY(file.commit());
+  return {};
+}
+
 }  // namespace kernport::files
 
 using namespace kernport;
@@ -74,14 +85,7 @@ kernport_status kernport_files_save(kernport_simulation* simulation, const kernp
                                     uint32_t count) {
   return guard([&]() -> Result<> {
     KERNPORT_LET(jobs, plan(simulation, outputs, count));
-    std::vector<WholeFile> written;
-    for (const Job& job : jobs) {
-      KERNPORT_LET(file, WholeFile::create(job.path));
-      KERNPORT_TRY(job.format->write(job.field, file));
-      written.push_back(std::move(file));
-    }
-    for (WholeFile& file : written) KERNPORT_TRY(file.commit());
-    return {};
+    return save(jobs);
   });
 }
 
@@ -89,10 +93,7 @@ kernport_status kernport_files_check(kernport_simulation* simulation,
                                      const kernport_output* outputs, uint32_t count) {
   return guard([&]() -> Result<> {
     KERNPORT_LET(jobs, plan(simulation, outputs, count));
-    for (const Job& job : jobs) {
-      // Opening and closing a pipe would tell its reader that the data has ended.
-      if (!platform::is_pipe(job.path)) KERNPORT_TRY(WholeFile::create(job.path));
-    }
+    for (const Job& job : jobs) KERNPORT_TRY(try_path(job.path));
     return {};
   });
 }

@@ -6,20 +6,12 @@
 
 #include "grid/files/convert.hpp"
 #include "grid/files/formats.hpp"
+#include "grid/files/xml.hpp"
 
 namespace kernport::files {
 namespace {
 
 constexpr std::size_t vtk_rank = 3;
-
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    safe += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
-  }
-  return safe;
-}
 
 std::string vtk_name(kernport_type type) {
   const char initial = *kernport_type_name(type);
