@@ -159,6 +159,8 @@ struct Program {
   std::vector<Parameter> parameters;
   std::vector<Total> totals;
   std::vector<Kernel> kernels;
+  int made_kernels = 0;  // the last of them: copies and scalar statements, which users do not see
+  std::vector<Record> records;
   Block init;
   Block step;
   Block finish;

@@ -5,6 +5,7 @@
 #include "codegen/language/meaning/blocks.hpp"
 #include "codegen/language/meaning/declarations.hpp"
 #include "codegen/language/meaning/kernels.hpp"
+#include "codegen/language/meaning/states.hpp"
 #include "codegen/language/syntax/parser.hpp"
 
 namespace kernport::codegen {
@@ -30,6 +31,7 @@ Result<Program> parse(std::string_view text, std::string_view file_name) {
   language::Context context{opened, file};
   KERNPORT_TRY(name_definitions(context));
   KERNPORT_TRY(language::declare(context, file));
+  KERNPORT_TRY(language::declare_states(context));
   KERNPORT_TRY(language::translate_kernels(context, file));
   KERNPORT_TRY(language::translate_blocks(context, file));
   context.program.warnings = opened.warnings();

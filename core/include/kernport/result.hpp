@@ -21,6 +21,7 @@ enum class Status : kernport_status {
   vendor_failed = KERNPORT_VENDOR_FAILED,
   cancelled = KERNPORT_CANCELLED,
   internal = KERNPORT_INTERNAL,
+  not_a_number = KERNPORT_NOT_A_NUMBER,
 };
 
 struct Error {

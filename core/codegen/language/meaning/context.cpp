@@ -9,7 +9,7 @@ namespace kernport::codegen::language {
 std::string_view Symbol::description() const {
   constexpr std::string_view descriptions[] = {"a field",    "a parameter", "a reduction",
                                                "a constant", "a function",  "a grid"};
-  return descriptions[kind];
+  return is_state ? "a state" : descriptions[kind];
 }
 
 const Symbol* Context::find(std::string_view name) const {
@@ -39,8 +39,9 @@ Failure Context::name_taken(syntax::Name name, std::string_view what, Place earl
                     text.line_of(earlier));
 }
 
-Result<> Context::add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index) {
-  const Symbol symbol{kind, static_cast<int>(index), name.at};
+Result<> Context::add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index,
+                             bool is_state) {
+  const Symbol symbol{kind, static_cast<int>(index), name.at, is_state};
   const auto [found, is_new] = symbols.try_emplace(name.text, symbol);
   if (is_new) return {};
   const auto [first, second] =

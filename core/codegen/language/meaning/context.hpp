@@ -17,6 +17,7 @@ struct Symbol {
   Kind kind = field;
   int index = 0;  // in the program's list of that kind, or the file's for constants and functions
   Place at = 0;
+  bool is_state = false;  // of a total
 
   // "a field".
   std::string_view description() const;
@@ -45,7 +46,8 @@ struct Context {
   // `what` the name already is, by its declaration at `earlier`.
   Failure name_taken(syntax::Name name, std::string_view what, Place earlier) const;
   // Refuses a name that is taken.
-  Result<> add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index);
+  Result<> add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index,
+                      bool is_state = false);
   Result<> check_operations(Place at) const;
 };
 
