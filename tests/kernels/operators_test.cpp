@@ -193,11 +193,10 @@ int tolerance_of(std::string_view function) {
   return 8;
 }
 
-// C leaves the sign of a zero from fmin open, and the language that of a NaN. The fast functions
-// and lgamma near its roots promise nothing.
+// C leaves the sign of a zero from fmin open, and the language that of a NaN. Near its roots,
+// lgamma promises nothing.
 bool takes_edge_values(std::string_view function) {
-  return !function.starts_with("fast_") && function != "lgamma" && function != "copysign" &&
-         function != "fmin" && function != "fmax";
+  return function != "lgamma" && function != "copysign" && function != "fmin" && function != "fmax";
 }
 
 void check_math_functions(const Device& device, Type type) {
@@ -214,6 +213,7 @@ void check_math_functions(const Device& device, Type type) {
   const std::array tame = {add_input(table, "d", large), edgy[2], edgy[2]};
 
   for (const codegen::MathFunction& function : codegen::functions) {
+    if (function.kind != codegen::MathFunction::c99) continue;  // tests/features has the others
     const std::array operands = takes_edge_values(function.name) ? edgy : tame;
     std::string call = fmt::format("{}({}", function.name, operands[0].text);
     for (int at = 1; at < function.arity; ++at) call += ", " + operands.at(at).text;

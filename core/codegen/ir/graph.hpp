@@ -28,7 +28,7 @@ enum class Op : std::uint8_t {
               // kernel's `gathered`. Has widened(the field's type)
   result,     // payload: which step of the kernel's body gave it
 
-  // Between any two types, and the only operation on narrow ones. To a float it rounds once, from
+  // Between any two types, narrow ones too. To a float it rounds once, from
   // float to integer it saturates, between integers it wraps, and to bool it is `!= 0`.
   convert,
   negate,
@@ -55,7 +55,7 @@ enum class Op : std::uint8_t {
   logical_and,
   logical_or,
   select,  // (bool, if true, if false). Also bool
-  call,    // payload: which of `functions`
+  call,    // payload: which of `functions`, which says what types it takes, narrow ones too
 
   // Only in lowered code.
   symbol,     // payload: which of the function's

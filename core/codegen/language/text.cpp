@@ -87,6 +87,11 @@ Result<Text> Text::open(std::string_view bytes, std::string_view file_name) {
 
 int Text::line_of(Place at) const { return locate(characters_, at).line; }
 
+std::string Text::where(Place at) const {
+  const Position position = locate(characters_, at);
+  return fmt::format("{}:{}:{}", file_name_, position.line, position.column);
+}
+
 std::string Text::warnings() const {
   std::string all;
   std::size_t shown = 0;
@@ -111,8 +116,8 @@ std::string Text::describe(Place at, std::string_view severity, std::string_view
   const std::string_view cut = hidden > 0 ? "..." : "";
   const std::string line =
       printable(skip(characters_.substr(position.line_start), hidden), before + shown_after);
-  return fmt::format("{}:{}:{}: {}: {}\n{}{}\n{}^", file_name_, position.line, position.column,
-                     severity, message, cut, line, std::string(cut.size() + before, ' '));
+  return fmt::format("{}: {}: {}\n{}{}\n{}^", where(at), severity, message, cut, line,
+                     std::string(cut.size() + before, ' '));
 }
 
 std::string quote(std::string_view spelling) {

@@ -24,6 +24,8 @@ class Text {
 
   // Takes time in proportion to `at`, as do errors: it is for the way out.
   int line_of(Place at) const;
+  // "file:line:column", and as slow.
+  std::string where(Place at) const;
 
   template <class... Args>
   [[nodiscard]] Failure error(Place at, fmt::format_string<Args...> message, Args&&... args) const {

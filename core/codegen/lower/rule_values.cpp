@@ -23,7 +23,12 @@ Value RuleValues::at(const Source& source, int axis, bool high, Point landing, i
   const Rule& rule = rule_of(source, axis, high);
   if (!changes_values(rule.kind)) return {};
   if (!rule.varies) return of(rule);
-  landing[axis] = high ? signature_.extent(axis) - 1 : signature_.index(0);
+  const int grid = signature_.program().fields[source.field].grid;
+  if (high)
+    landing[axis] =
+        (grid == kernel_.grid ? signature_.extent(axis) : signature_.length(grid, axis)) - 1;
+  else
+    landing[axis] = signature_.index(0);
   const Cells cells{
       .first = landing, .lanes = axis == signature_.last_axis() ? 1 : lanes, .step = step_};
   const Evaluation values(signature_, kernel_, kernel_.graph.reachable({&rule.value, 1}), cells);

@@ -2,6 +2,8 @@
 #ifndef KERNPORT_KERNPORT_H
 #define KERNPORT_KERNPORT_H
 
+#include <kernport/arrays.h>
+#include <kernport/embedded.h>
 #include <kernport/files.h>
 #include <kernport/graph.h>
 #include <kernport/image.h>
@@ -11,6 +13,7 @@
 #include <kernport/modules.h>
 #include <kernport/program.h>
 #include <kernport/runtime.h>
+#include <kernport/series.h>
 #include <kernport/simulation.h>
 
 #endif
