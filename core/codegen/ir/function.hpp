@@ -25,7 +25,8 @@ struct Symbol {
     output,    // a buffer that no other parameter reaches
     aliased,   // any other buffer
     shared,    // an array of `size` for each group, each of `lanes`
-    variable,  // also a loop's counter
+    array,     // an array of `size` for each call or work item
+    variable,  // also a loop's counter, and what an atomic found
   };
 
   Kind kind = variable;
@@ -46,8 +47,11 @@ struct Statement {
     store,     // symbol[(index)] = (value)
     stream,    // as store, past the caches
     prefetch,  // symbol[(index)], which may lie outside it
+    atomic,    // `found` = symbol[(index)], which the dialect's entry `text` changes by (values…)
     loop,      // symbol from (first) below (stop) by (step)
-    when,      // (condition)
+    forever,
+    leave,  // the innermost loop
+    when,   // (condition)
     otherwise,
     end,
     barrier,  // all items of the group meet, and see each other's stores to shared arrays
@@ -58,11 +62,28 @@ struct Statement {
   Kind kind = end;
   SymbolId symbol{};
   std::vector<Expr> operands = {};
-  std::string text = {};  // of a comment: never the user's
+  std::string text = {};  // never the user's
+  SymbolId found{};
 };
 
 // Shared arrays that are carved from one store begin at multiples of this.
 inline constexpr int shared_alignment = 16;
+
+constexpr bool is_buffer(const Symbol& symbol) {
+  return symbol.kind >= Symbol::input && symbol.kind <= Symbol::aliased;
+}
+
+// The room that an array takes, up to where the next may begin.
+constexpr std::int64_t bytes_of(const Symbol& array) {
+  return (std::int64_t{array.size} * array.lanes * size_of(array.type) + shared_alignment - 1) &
+         -shared_alignment;
+}
+
+// The dialect's key for doing this to a buffer or an array.
+inline std::string key_for(const Symbol& symbol, std::string_view action) {
+  std::string key = is_buffer(symbol) ? "" : symbol.kind == Symbol::shared ? "shared." : "array.";
+  return key.append(action);
+}
 
 struct Function {
   Name name;

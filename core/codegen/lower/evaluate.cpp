@@ -1,42 +1,67 @@
 #include "codegen/lower/evaluate.hpp"
 
+#include <algorithm>
+
 #include "codegen/lower/arithmetic.hpp"
 #include "codegen/lower/conversion.hpp"
+#include "codegen/lower/gather.hpp"
+#include "codegen/lower/narrow.hpp"
 #include "codegen/lower/random.hpp"
+#include "codegen/lower/totals.hpp"
 
 namespace kernport::codegen {
 
 Evaluation::Evaluation(const Signature& frame, const Kernel& kernel, std::span<const Expr> nodes,
-                       const Cells& cells)
-    : frame_(frame), kernel_(kernel), values_(kernel.graph.size()) {
-  std::vector<bool> lowered(values_.size());
-  for (const Expr expr : nodes) {
-    values_[Graph::position(expr)] = lower(expr, cells);
-    lowered[Graph::position(expr)] = true;
-  }
-  for (const auto& [expr, name] : kernel.names)
-    if (lowered[Graph::position(expr)]) frame.writer().named({name}, (*this)[expr]);
+                       Cells cells)
+    : frame_(frame), kernel_(kernel), cells_(std::move(cells)), values_(kernel.graph.size()) {
+  for (const Expr expr : nodes) give(expr, lower(expr));
+  name_values();
 }
 
-Value Evaluation::lower(Expr expr, const Cells& cells) const {
+Value Evaluation::need(Expr root) {
+  const auto lacks = [&](Expr expr) { return !values_[Graph::position(expr)]; };
+  for (std::vector<Expr> pending = {root}; lacks(root);) {
+    const Expr expr = pending.back();
+    const auto operands = kernel_.graph.operands(expr);
+    if (const auto lacking = std::ranges::find_if(operands, lacks); lacking != operands.end()) {
+      pending.push_back(*lacking);
+    } else {
+      give(expr, lower(expr));
+      pending.pop_back();
+    }
+  }
+  return (*this)[root];
+}
+
+void Evaluation::name_values() const {
+  for (const auto& [expr, name] : kernel_.names)
+    if (const std::optional<Value>& value = values_[Graph::position(expr)])
+      frame_.writer().named({name}, cells_.bounds != nullptr ? narrowest(*value) : *value);
+}
+
+Value Evaluation::lower(Expr expr) const {
   const Node node = kernel_.graph[expr];
   const int which = static_cast<int>(node.payload);
   std::vector<Value> operands;
   for (const Expr operand : kernel_.graph.operands(expr)) operands.push_back((*this)[operand]);
+  if (cells_.bounds != nullptr)
+    if (const auto narrow = compute_in_32_bits(*cells_.bounds, expr, operands)) return *narrow;
 
   switch (node.op) {
     case Op::constant: return frame_.writer().values().bits(node.type, node.payload);
     case Op::parameter: return frame_.parameter(which, node.type);
-    case Op::access: return cells.read(kernel_.accesses[which]);
-    case Op::index: return coordinate(cells, which);
+    case Op::access: return cells_.read(kernel_.accesses[which]);
+    case Op::index: return coordinate(which);
     case Op::extent: return frame_.extent(which).to(Type::i64);
-    case Op::iteration: return frame_.iteration() + cells.step;
+    case Op::iteration: return frame_.iteration() + cells_.step;
+    case Op::total: return read_total(frame_, which);
+    case Op::length: return frame_.length(which / max_rank, which % max_rank);
+    case Op::gather: return gather(frame_, kernel_, which, operands, cells_.step);
     case Op::uniform:
     case Op::normal: {
       Draw draw{kernel_.name, static_cast<std::uint32_t>(which), operands[0],
-                frame_.iteration() + cells.step};
-      for (int axis = 0; axis <= frame_.last_axis(); ++axis)
-        draw.cell.push_back(coordinate(cells, axis));
+                frame_.iteration() + cells_.step};
+      for (int axis = 0; axis <= frame_.last_axis(); ++axis) draw.cell.push_back(coordinate(axis));
       return node.op == Op::uniform ? uniform(draw, node.type) : normal(draw, node.type);
     }
     case Op::convert:
@@ -45,18 +70,9 @@ Value Evaluation::lower(Expr expr, const Cells& cells) const {
   }
 }
 
-Value Evaluation::coordinate(const Cells& cells, int axis) const {
-  const Value first = cells.first[axis].to(Type::i64);
-  return axis == frame_.last_axis() && first.lanes() == 1 ? count_from(first, cells.lanes) : first;
-}
-
-Evaluation evaluate_rules(const Signature& frame, const Kernel& kernel, int step) {
-  std::vector<Expr> values;
-  for (const Source& source : kernel.sources)
-    for (const Sides& sides : source.rules)
-      for (const Rule& rule : {sides.low, sides.high})
-        if (changes_values(rule.kind)) values.push_back(rule.value);
-  return {frame, kernel, kernel.graph.reachable(values), {.step = step}};
+Value Evaluation::coordinate(int axis) const {
+  const Value first = cells_.first[axis].to(Type::i64);
+  return axis == frame_.last_axis() && first.lanes() == 1 ? count_from(first, cells_.lanes) : first;
 }
 
 Value count_from(Value first, int lanes) {

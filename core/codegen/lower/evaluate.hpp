@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "codegen/lower/bounds.hpp"
 #include "codegen/lower/signature.hpp"
 
 namespace kernport::codegen {
@@ -11,7 +12,8 @@ struct Cells {
   Point first;  // along the last axis that may be a vector, with the coordinate of each lane
   int lanes = 1;
   std::function<Value(const Access&)> read;
-  int step = 0;  // how many steps of this launch come before
+  int step = 0;                    // how many steps of this launch come before
+  const Bounds* bounds = nullptr;  // if given, i64 arithmetic is done in 32 bits where they suffice
 };
 
 // The values of some nodes of the kernel.
@@ -19,21 +21,26 @@ class Evaluation {
  public:
   // `nodes` are in dependency order.
   Evaluation(const Signature& frame, const Kernel& kernel, std::span<const Expr> nodes,
-             const Cells& cells);
+             Cells cells);
 
-  Value operator[](Expr expr) const { return values_[Graph::position(expr)]; }
+  Value operator[](Expr expr) const { return *values_[Graph::position(expr)]; }
+
+  // Says what a node is, which every Op::result needs before it is used.
+  void give(Expr expr, Value value) { values_[Graph::position(expr)] = value; }
+  // Lowers a node that was not among the first, with all that it still lacks.
+  Value need(Expr root);
+  // Gives the values so far their names in the source.
+  void name_values() const;
 
  private:
-  Value lower(Expr expr, const Cells& cells) const;
-  Value coordinate(const Cells& cells, int axis) const;
+  Value lower(Expr expr) const;
+  Value coordinate(int axis) const;
 
   const Signature& frame_;
   const Kernel& kernel_;
-  std::vector<Value> values_;
+  Cells cells_;
+  std::vector<std::optional<Value>> values_;
 };
-
-// The values that the kernel's boundary rules take.
-Evaluation evaluate_rules(const Signature& frame, const Kernel& kernel, int step = 0);
 
 // first, first + 1, … in that many lanes.
 Value count_from(Value first, int lanes);

@@ -1,6 +1,7 @@
 // One kernel that is being lowered, with its plan.
 #pragma once
 
+#include "codegen/lower/bounds.hpp"
 #include "codegen/lower/signature.hpp"
 #include "codegen/schedule/plan.hpp"
 
@@ -14,6 +15,8 @@ class Frame : public Signature {
   const Footprint& footprint() const { return task_.footprint; }
   const Plan& plan() const { return plan_; }
   const Schedule& schedule() const { return plan_.schedule; }
+  // Null for a kernel that computes no indices of its own.
+  const Bounds* bounds() const { return bounds_ ? &*bounds_ : nullptr; }
 
   Value first(int axis) const { return along(Argument::first, "first", axis); }
   Value stop(int axis) const { return along(Argument::stop, "stop", axis); }
@@ -24,6 +27,7 @@ class Frame : public Signature {
  private:
   const Task& task_;
   const Plan& plan_;
+  std::optional<Bounds> bounds_;
 };
 
 }  // namespace kernport::codegen

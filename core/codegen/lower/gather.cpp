@@ -4,6 +4,7 @@
 
 #include "codegen/lower/boundary.hpp"
 #include "codegen/lower/conversion.hpp"
+#include "codegen/lower/narrow.hpp"
 
 namespace kernport::codegen {
 namespace {
@@ -27,10 +28,11 @@ bool wraps_around(const Sides& sides) {
 }
 
 // An index stays 32 bits wide only where the arrays are small and nothing can overflow.
-Value wide_enough(const Frame& frame, const Sides& sides, Value index) {
+Value wide_enough(const Signature& signature, const Sides& sides, Value index) {
   const bool is_plain =
       wraps_around(sides) || (stops_at_edge(sides.low.kind) && stops_at_edge(sides.high.kind));
-  return is_plain && frame.plan().index == Type::i32 ? index : index.to(Type::i64);
+  return is_plain && signature.index(0).type() == Type::i32 ? narrowest(index)
+                                                            : index.to(Type::i64);
 }
 
 // Brings in an index from so far away that folding it would overflow.
@@ -51,25 +53,30 @@ Value wrap_around(Value index, Value extent) {
 
 Location locate(const Frame& frame, int field, int component, std::span<const Value> indices) {
   Value inside = frame.writer().values().truth(true);
+  std::vector<Value> cell;
   std::vector<Value> nearest;
   for (int axis = 0; axis < std::ssize(indices); ++axis) {
     const Value index = wide_enough(frame, {}, indices[axis]);
     const Value extent = frame.length(frame.program().fields[field].grid, axis).to(index.type());
+    const Type word = unsigned_like(index.type());
+    cell.push_back(index);
     nearest.push_back(lesser(greater(index, 0), extent - 1));
-    inside = inside && equal(nearest.back(), index);
+    inside = inside && index.to(word) < extent.to(word);
   }
-  return {frame.buffer(field), frame.address(field, component, nearest), inside};
+  return {frame.buffer(field), frame.address(field, component, cell),
+          frame.address(field, component, nearest), inside};
 }
 
-Value Gathers::read(int which, std::span<const Value> indices) const {
-  const Source& source = frame_.kernel().gathered[which];
-  const Field& field = frame_.program().fields[source.field];
+Value gather(const Signature& signature, const Kernel& kernel, int which,
+             std::span<const Value> indices, int step) {
+  const Source& source = kernel.gathered[which];
+  const Field& field = signature.program().fields[source.field];
   Point cell;
   std::vector<Crossing> crossings;
   for (int axis = 0; axis < std::ssize(indices); ++axis) {
     const Sides& sides = source.rules[axis];
-    cell[axis] = wide_enough(frame_, sides, indices[axis]);
-    const Value extent = frame_.length(field.grid, axis).to(cell[axis].type());
+    cell[axis] = wide_enough(signature, sides, indices[axis]);
+    const Value extent = signature.length(field.grid, axis).to(cell[axis].type());
     if (wraps_around(sides)) {
       cell[axis] = wrap_around(cell[axis], extent);
       continue;
@@ -84,13 +91,19 @@ Value Gathers::read(int which, std::span<const Value> indices) const {
   }
 
   const Value address =
-      frame_.address(source.field, source.component, std::span(cell).first(indices.size()));
+      signature.address(source.field, source.component, std::span(cell).first(indices.size()));
+  const SymbolId buffer = signature.buffer(source.field, Symbol::input);
   std::vector<Value> lanes(address.lanes());
   for (int lane = 0; lane < address.lanes(); ++lane)
-    lanes[lane] = frame_.writer().load(frame_.buffer(source.field), address.lane(lane));
+    lanes[lane] = signature.writer().load(buffer, address.lane(lane));
   Value value = widen_cell(address.values().pack(lanes), field.type);
-  for (const auto& [folded, axis, high] : crossings)
-    value = apply_rule(folded, value, rule_values_.at(source, axis, high, cell));
+  for (const auto& [folded, axis, high] : crossings) {
+    const Rule& rule = rule_of(source, axis, high);
+    if (!changes_values(rule.kind)) continue;
+    Cells edge{.first = cell, .step = step};
+    edge.first[axis] = high ? signature.length(field.grid, axis) - 1 : signature.index(0);
+    value = apply_rule(folded, value, Evaluation(signature, kernel, {}, edge).need(rule.value));
+  }
   return value;
 }
 

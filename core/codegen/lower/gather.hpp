@@ -3,30 +3,23 @@
 // Indices are i32 or i64, one for each of the field's own axes. Each may be a scalar or a vector.
 #pragma once
 
+#include "codegen/lower/evaluate.hpp"
 #include "codegen/lower/frame.hpp"
-#include "codegen/lower/rule_values.hpp"
 
 namespace kernport::codegen {
 
 struct Location {
   SymbolId buffer;
-  Value index;   // of the nearest cell, so it is always safe to load
-  Value inside;  // whether that is the cell which was asked for
+  Value index;    // of the cell, if it is inside
+  Value nearest;  // always safe to load
+  Value inside;
 };
 
 Location locate(const Frame& frame, int field, int component, std::span<const Value> indices);
 
-// Lowers Op::gather.
-class Gathers {
- public:
-  explicit Gathers(const Frame& frame) : frame_(frame), rule_values_(frame, frame.kernel()) {}
-
-  // From the kernel's `gathered[which]`, widened. It has as many lanes as the widest index.
-  Value read(int which, std::span<const Value> indices) const;
-
- private:
-  const Frame& frame_;
-  RuleValues rule_values_;
-};
+// Op::gather: from the kernel's `gathered[which]`, widened. It has as many lanes as the widest
+// index. `step` is as in Cells.
+Value gather(const Signature& signature, const Kernel& kernel, int which,
+             std::span<const Value> indices, int step);
 
 }  // namespace kernport::codegen

@@ -29,6 +29,7 @@ std::vector<Function> lower(const Task& task, const Plan& plan) {
   std::vector<Function> functions;
   functions.push_back(write_function(task, plan, "sweep", items, [&](const Frame& frame) {
     frame.writer().comment(to_string(plan.schedule, task.program.rank));
+    read_totals_first(frame, task.kernel, task.footprint.nodes);
     for_own_blocks(frame, items, [&](Value block, Accumulators& accumulators) {
       (has_groups ? sweep_with_items : sweep_with_loops)(frame, block, accumulators);
     });

@@ -11,13 +11,6 @@ Type type_of(const Frame& frame, const Reduction& reduction) {
   return frame.program().totals[reduction.total].type;
 }
 
-SymbolId totals_buffer(const Frame& frame, Type type) {
-  return frame.writer().parameter({Argument::totals, type}, Symbol::aliased,
-                                  {.role = std::string("totals_").append(name_of(type))});
-}
-
-Value element_of(Value cell, Type type) { return cell * (total_cell_bytes / size_of(type)); }
-
 Value share_cell(const Frame& frame, std::size_t reduction, Value group) {
   return group + (frame.program().totals.size() + reduction * max_reducing_groups);
 }
@@ -75,9 +68,7 @@ void Accumulators::store(std::size_t reduction, int items, Value cell) {
   Writer& writer = frame_.writer();
   Value total = result(reduction);
   if (items > 1) total = across_group(frame_.kernel().reductions[reduction], total, items);
-  writer.when(equal(item_id(writer, items), 0), [&] {
-    writer.store(totals_buffer(frame_, total.type()), element_of(cell, total.type()), total);
-  });
+  writer.when(equal(item_id(writer, items), 0), [&] { store_total(cell, total, writer); });
 }
 
 // A tree in shared memory. Only item 0 may use the result.
@@ -128,11 +119,9 @@ void write_gather(const Frame& frame, int items) {
   const Value item = item_id(writer, items);
   Accumulators accumulators(frame, 1);
   writer.loop({.role = "group"}, item, group_total(writer), item.like(items), [&](Value group) {
-    for (std::size_t which = 0; which < reductions.size(); ++which) {
-      const Type type = type_of(frame, reductions[which]);
-      accumulators.add(which, writer.load(totals_buffer(frame, type),
-                                          element_of(share_cell(frame, which, group), type)));
-    }
+    for (std::size_t which = 0; which < reductions.size(); ++which)
+      accumulators.add(which, load_total(share_cell(frame, which, group),
+                                         type_of(frame, reductions[which]), writer));
   });
   for (std::size_t which = 0; which < reductions.size(); ++which)
     accumulators.store(which, items, item.like(reductions[which].total));

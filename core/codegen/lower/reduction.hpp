@@ -1,18 +1,18 @@
 // Reductions take two launches and no atomics, so they repeat from run to run: each group leaves
 // its share in a buffer, and one group then gathers the shares.
 //
-// The buffer has cells of 8 bytes: first one for each of the program's totals, then
+// The buffer has first one cell for each of the program's totals, then
 // `max_reducing_groups` for each reduction of the kernel that is running.
 #pragma once
 
 #include <functional>
 
 #include "codegen/lower/frame.hpp"
+#include "codegen/lower/totals.hpp"
 
 namespace kernport::codegen {
 
 inline constexpr int max_reducing_groups = 4096;
-inline constexpr int total_cell_bytes = 8;
 
 // What one work item has reduced so far.
 class Accumulators {

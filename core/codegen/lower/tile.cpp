@@ -1,18 +1,13 @@
 #include "codegen/lower/tile.hpp"
 
 #include "codegen/lower/arithmetic.hpp"
+#include "codegen/lower/body/steps.hpp"
 #include "codegen/lower/conversion.hpp"
 #include "codegen/lower/reads.hpp"
 #include "codegen/lower/reduction.hpp"
 
 namespace kernport::codegen {
 namespace {
-
-// Which lanes of a tile lie in the box.
-struct Coverage {
-  Value all;
-  Value each;
-};
 
 Coverage coverage_of(const Frame& frame, const Tile& tile) {
   const Value yes = frame.writer().values().truth(true);
@@ -26,13 +21,13 @@ Coverage coverage_of(const Frame& frame, const Tile& tile) {
           lanes >= frame.first(last) && lanes < frame.stop(last)};
 }
 
-void write_stores(const Frame& frame, const Cells& cells, const Evaluation& values,
+void write_stores(const Frame& frame, const Cells& cells, Evaluation& values,
                   const Coverage& coverage) {
   Writer& writer = frame.writer();
   const std::vector<Store>& stores = frame.kernel().stores;
   std::vector<Value> stored;
   for (const Store& store : stores) {
-    Value value = values[store.value];
+    Value value = values.need(store.value);
     if (value.type() == Type::boolean) value = convert(value, Type::boolean, Type::u8);
     stored.push_back(value.spread(cells.lanes));
     // One store may overwrite what the value of the next reads.
@@ -89,15 +84,25 @@ void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators
       return reads.at(access.source, total);
     };
 
-    const Evaluation values(frame, frame.kernel(), frame.footprint().nodes, cells);
-    const std::vector<Reduction>& reductions = frame.kernel().reductions;
-    for (std::size_t which = 0; which < reductions.size(); ++which) {
-      const Value value = values[reductions[which].value];
-      const Value nothing = identity(value.values(), reductions[which].reducer, value.type());
-      accumulators.add(which, select(coverage.each, value, nothing).spread(tile.lanes));
-    }
-    write_stores(frame, cells, values, coverage);
+    cells.bounds = frame.bounds();
+
+    Evaluation values = frame.kernel().body.empty()
+                            ? Evaluation(frame, frame.kernel(), frame.footprint().nodes, cells)
+                            : write_body(frame, cells);
+    write_results(frame, cells, values, coverage, accumulators);
   }
+}
+
+void write_results(const Frame& frame, const Cells& cells, Evaluation& values,
+                   const Coverage& coverage, Accumulators& accumulators) {
+  const std::vector<Reduction>& reductions = frame.kernel().reductions;
+  for (std::size_t which = 0; which < reductions.size(); ++which) {
+    const Value value = values.need(reductions[which].value);
+    const Value nothing = identity(value.values(), reductions[which].reducer, value.type());
+    accumulators.add(which, select(coverage.each, value, nothing).spread(cells.lanes));
+  }
+  write_stores(frame, cells, values, coverage);
+  values.name_values();
 }
 
 }  // namespace kernport::codegen

@@ -1,6 +1,7 @@
 // A tile: a few rows of one vector each, computed in straight-line code so that they share reads.
 #pragma once
 
+#include "codegen/lower/evaluate.hpp"
 #include "codegen/lower/frame.hpp"
 
 namespace kernport::codegen {
@@ -20,8 +21,18 @@ struct Tile {
   bool is_inner = false;  // it lies in the box, and no vector that it reads leaves the grid
 };
 
+// Which lanes of a tile lie in the box.
+struct Coverage {
+  Value all;
+  Value each;
+};
+
 class Accumulators;
 
 void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators);
+
+// The kernel's reductions and stores, for one vector of cells.
+void write_results(const Frame& frame, const Cells& cells, Evaluation& values,
+                   const Coverage& coverage, Accumulators& accumulators);
 
 }  // namespace kernport::codegen

@@ -31,6 +31,10 @@ SymbolId Writer::shared_array(Name name, Type type, int size, int lanes) {
   return add({Symbol::shared, std::move(name), type, lanes, size});
 }
 
+SymbolId Writer::private_array(Name name, Type type, int size) {
+  return add({Symbol::array, std::move(name), type, 1, size});
+}
+
 Value Writer::current(SymbolId variable) {
   return read(variable, {}, ++variable_reads_, function_.symbols[position(variable)].lanes);
 }
@@ -47,6 +51,18 @@ Value Writer::load(SymbolId array, Value index, int lanes) {
 
 Value Writer::load_shared(SymbolId array, Value index) {
   return read(array, {&index, 1}, barriers_, function_.symbols[position(array)].lanes);
+}
+
+Value Writer::load_now(SymbolId array, Value index) {
+  return evaluate(read(array, {&index, 1}, ++variable_reads_, 1));
+}
+
+Value Writer::atomic(std::string key, SymbolId array, Value index,
+                     std::span<const Value> operands) {
+  const SymbolId found = add({Symbol::variable, {.role = "found"}, operands[0].type()});
+  function_.body.push_back({Statement::atomic, array, {index.expr()}, std::move(key), found});
+  for (const Value operand : operands) function_.body.back().operands.push_back(operand.expr());
+  return value_of(found);
 }
 
 Value Writer::shuffle(Value value, Value sender) {
@@ -94,6 +110,12 @@ void Writer::prefetch(SymbolId array, Value index) {
 void Writer::barrier() {
   ++barriers_;
   function_.body.push_back({Statement::barrier});
+}
+
+Value Writer::open_loop(Name name, Value first, Value stop, Value step) {
+  const SymbolId counter = add({Symbol::variable, std::move(name), first.type()});
+  function_.body.push_back({Statement::loop, counter, {first.expr(), stop.expr(), step.expr()}});
+  return value_of(counter);
 }
 
 SymbolId Writer::add(Symbol symbol) {

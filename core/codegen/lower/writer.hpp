@@ -23,12 +23,18 @@ class Writer {
 
   SymbolId variable(Name name, Value initial);
   SymbolId shared_array(Name name, Type type, int size, int lanes = 1);
+  SymbolId private_array(Name name, Type type, int size);
+  Symbol symbol(SymbolId id) const { return function_.symbols[position(id)]; }
   // What a variable holds now.
   Value current(SymbolId variable);
   // Loads from a buffer are shared by value: it must not change under them.
   Value load(SymbolId array, Value index, int lanes = 1);
   // One element, with all its lanes. These are not shared across a barrier.
   Value load_shared(SymbolId array, Value index);
+  // What an element of any buffer or array holds here, whatever is stored later.
+  Value load_now(SymbolId array, Value index);
+  // Changes an element by the dialect's entry of this key, and gives what it held.
+  Value atomic(std::string key, SymbolId array, Value index, std::span<const Value> operands);
   // The value as another item of the subgroup has it. All items must get here.
   Value shuffle(Value value, Value sender);
 
@@ -47,11 +53,17 @@ class Writer {
     function_.body.push_back({.kind = Statement::comment, .text = std::move(text)});
   }
 
+  // Loops and branches piece by piece, for what is nested as deep as a user likes.
+  Value open_loop(Name name, Value first, Value stop, Value step);
+  void open_forever() { function_.body.push_back({Statement::forever}); }
+  void open_when(Value holds) { function_.body.push_back({Statement::when, {}, {holds.expr()}}); }
+  void open_otherwise() { function_.body.push_back({Statement::otherwise}); }
+  void leave() { function_.body.push_back({Statement::leave}); }
+  void end() { function_.body.push_back({Statement::end}); }
+
   void loop(Name name, Value first, Value stop, Value step, const auto& body) {
-    const SymbolId counter = add({Symbol::variable, std::move(name), first.type()});
-    function_.body.push_back({Statement::loop, counter, {first.expr(), stop.expr(), step.expr()}});
-    body(value_of(counter));
-    function_.body.push_back({Statement::end});
+    body(open_loop(std::move(name), first, stop, step));
+    end();
   }
 
   // The same, with all that does not change in it computed before it.
@@ -66,16 +78,16 @@ class Writer {
       if (*holds != 0) body();
       return;
     }
-    function_.body.push_back({Statement::when, {}, {condition.expr()}});
+    open_when(condition);
     body();
-    function_.body.push_back({Statement::end});
+    end();
   }
 
   void when(Value condition, const auto& body, const auto& otherwise) {
     if (const auto holds = condition.known()) return *holds != 0 ? body() : otherwise();
     when(condition, [&] {
       body();
-      function_.body.push_back({Statement::otherwise});
+      open_otherwise();
       otherwise();
     });
   }

@@ -133,10 +133,10 @@ Code ExpressionPrinter::spell_read(const Node& node, const Speller::Parts& parts
   const SymbolId symbol = symbol_of(node);
   if (parts.empty()) return name_of(symbol);
   const Speller::Parts place = {{"buffer", name_of(symbol)}, {"index", parts[0].second}};
-  if (function_.symbols[position(symbol)].kind != Symbol::shared)
-    return speller_.form({"load", node.type, node.lanes}, place);
-  return speller_.fill(speller_.dialect().find({"shared.load", node.type}),
-                       {"shared.load", node.type, node.lanes}, place);
+  const Symbol& array = function_.symbols[position(symbol)];
+  const std::string key = key_for(array, "load");
+  return speller_.fill(speller_.dialect().find({key, node.type, is_buffer(array) ? node.lanes : 1}),
+                       {key, node.type, node.lanes}, place);
 }
 
 bool ExpressionPrinter::is_trivial(Expr expr) const {

@@ -39,23 +39,23 @@ class FunctionPrinter {
              .text);
     if (head.find("$parameters") == std::string_view::npos)
       for (const std::string& text : unpacking) line(text);
-    declare_shared_arrays();
+    declare_arrays();
     for (const Statement& statement : function_.body) print(statement);
     close("end");
   }
 
  private:
-  void declare_shared_arrays() {
+  void declare_arrays() {
     int offset = 0;
     for (std::uint32_t at = 0; at < function_.symbols.size(); ++at) {
       const Symbol& symbol = function_.symbols[at];
-      if (symbol.kind != Symbol::shared) continue;
-      line(spell(function_.carved_bytes > 0 ? "shared.carve" : "shared.declare", symbol,
+      if (symbol.kind != Symbol::shared && symbol.kind != Symbol::array) continue;
+      const bool is_carved = symbol.kind == Symbol::shared && function_.carved_bytes > 0;
+      line(spell(key_for(symbol, is_carved ? "carve" : "declare"), symbol,
                  {{"name", expressions_.introduce(SymbolId{at})},
                   {"size", {std::to_string(symbol.size)}},
                   {"offset", {std::to_string(offset)}}}));
-      offset += (symbol.size * symbol.lanes * size_of(symbol.type) + shared_alignment - 1) &
-                -shared_alignment;
+      if (is_carved) offset += static_cast<int>(bytes_of(symbol));
     }
   }
 
@@ -70,7 +70,10 @@ class FunctionPrinter {
         return line(spell("prefetch", symbol_in(statement),
                           {{"buffer", expressions_.name_of(statement.symbol)},
                            {"index", operand(statement, 0)}}));
+      case Statement::atomic: return print_atomic(statement);
       case Statement::loop: return print_loop(statement);
+      case Statement::forever: return open(speller_.form({"loop"}, {}).text);
+      case Statement::leave: return line(speller_.form({"break"}, {}).text);
       case Statement::when: return open(speller_.form({"if"}, {{"0", operand(statement, 0)}}).text);
       case Statement::otherwise:
         close("else");
@@ -100,10 +103,20 @@ class FunctionPrinter {
     const Node stored = function_.graph[statement.operands[1]];
     const Speller::Parts parts = {
         {"buffer", expressions_.name_of(statement.symbol)}, {"index", index}, {"0", value}};
-    if (symbol_in(statement).kind == Symbol::shared)
-      return line(spell("shared.store", symbol_in(statement), parts));
+    if (const Symbol& symbol = symbol_in(statement); !is_buffer(symbol))
+      return line(spell(key_for(symbol, "store"), symbol, parts));
     const std::string_view key = statement.kind == Statement::stream ? "stream" : "store";
     line(speller_.form({key, stored.type, stored.lanes}, parts).text);
+  }
+
+  void print_atomic(const Statement& statement) {
+    Speller::Parts parts = {{"buffer", expressions_.name_of(statement.symbol)},
+                            {"index", operand(statement, 0)},
+                            {"0", operand(statement, 1)}};
+    if (statement.operands.size() > 2) parts.emplace_back("1", operand(statement, 2));
+    const Symbol& found = function_.symbols[position(statement.found)];
+    const Code code = speller_.form({statement.text, found.type}, parts);
+    line(spell("let", found, {{"name", expressions_.introduce(statement.found)}, {"0", code}}));
   }
 
   void print_loop(const Statement& statement) {

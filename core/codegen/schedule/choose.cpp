@@ -17,17 +17,34 @@ int default_lanes(const Task& task) {
   return footprint.operations > unrolled_operations / lanes ? 1 : lanes;
 }
 
+// A lane between the cells of a stride would read what other cells store.
+bool needs_one_lane(const Task& task) {
+  const Kernel& kernel = task.kernel;
+  const int last = last_axis(task);
+  if (!kernel.body.empty() || task.geometry.box[last].step != 1) return true;
+  return kernel.over && std::abs((*kernel.over)[last].step) > 1 &&
+         std::ranges::any_of(task.footprint.fields,
+                             [](const FieldUse& use) { return use.written && use.read_at_offset; });
+}
+
 int choose_lanes(const Task& task, const ScheduleParts& request) {
   const int last = last_axis(task);
-  if (task.dialect.vector_bytes() == 0 || task.geometry.box[last].step != 1) return 1;
+  if (task.dialect.vector_bytes() == 0 || needs_one_lane(task)) return 1;
 
   int lanes = request.lanes.value_or(std::min(default_lanes(task), max_lanes));
   for (const FieldUse& use : task.footprint.fields) {
+    if (!use.relative) continue;
     const Layout& layout = task.geometry.layouts[use.field];
     if (layout.strides[last] != 1) return 1;
     if (has_groups(task)) lanes = std::min(lanes, layout.aligned_lanes);
   }
   return lanes;
+}
+
+PerAxis<int> group_of(const Task& task) {
+  PerAxis<int> group = {1, 1, 1, 1};
+  std::copy_n(task.kernel.group->begin(), task.program.rank, group.begin());
+  return group;
 }
 
 bool can_stream(const Task& task, int lanes) {
@@ -39,6 +56,9 @@ bool can_stream(const Task& task, int lanes) {
 }  // namespace
 
 Schedule choose_schedule(const Task& task, const Machine& machine, const ScheduleParts& request) {
+  if (task.kernel.group) return {.group = group_of(task)};
+  if (task.kernel.grid == single_cell) return {};
+
   Schedule schedule;
   schedule.lanes = choose_lanes(task, request);
   if (has_groups(task))

@@ -44,7 +44,7 @@ PerAxis<int> ideal_tile(const Task& task, int lanes) {
 // Registers, code size, and enough work items to fill the device all bound the tile.
 PerAxis<int> default_tile(const Task& task, const Machine& machine, int lanes) {
   const Footprint& footprint = task.footprint;
-  if (footprint.code_size > large_code) return {1, 1, 1, 1};
+  if (footprint.code_size > large_code || !task.kernel.body.empty()) return {1, 1, 1, 1};
   const std::int64_t most_rows =
       std::min({most_tile_bytes / std::max(footprint.bytes * lanes, 1),
                 std::int64_t{unrolled_operations} / std::max(footprint.operations * lanes, 1),

@@ -9,6 +9,7 @@ bool are_alike(const Task& task) {
   const Layout* first = nullptr;
   std::optional<std::int64_t> component_stride;
   for (const FieldUse& use : task.footprint.fields) {
+    if (!use.relative) continue;
     const Layout& layout = task.geometry.layouts[use.field];
     if (first == nullptr) first = &layout;
     if (layout.offset != first->offset || layout.strides != first->strides) return false;
@@ -33,7 +34,7 @@ bool can_overrun_rows(const Task& task) {
 bool can_step_back(const Task& task, const Schedule& schedule) {
   for (int axis = 0; axis < task.program.rank; ++axis)
     if (task.geometry.box[axis].count() < schedule.tile[axis]) return false;
-  return task.kernel.reductions.empty() && !task.geometry.aliased &&
+  return task.kernel.reductions.empty() && task.kernel.body.empty() && !task.geometry.aliased &&
          std::ranges::none_of(task.footprint.fields,
                               [](const FieldUse& use) { return use.read && use.written; });
 }
@@ -55,8 +56,12 @@ bool fits_32_bits(const Task& task, const Schedule& schedule) {
   for (int axis = 0; axis < task.program.rank; ++axis) {
     const std::int64_t block = std::int64_t{schedule.group[axis]} * schedule.tile[axis] * max_lanes;
     if (task.geometry.box[axis].step > limit / 4 / block) return false;
-    if (task.geometry.shape[axis] > limit / 2) return false;
+    if (task.geometry.shape[axis] > most_narrow_cells) return false;
+    if (task.kernel.group && task.geometry.shape[axis] > most_narrow_groups * schedule.group[axis])
+      return false;
   }
+  for (const auto& [grid, lengths] : task.geometry.lengths)
+    if (std::ranges::max(lengths) > most_narrow_cells) return false;
   return std::ranges::all_of(task.footprint.fields, [&](const FieldUse& use) {
     return task.geometry.layouts[use.field].buffer_elements < limit;
   });
@@ -69,7 +74,7 @@ Plan make_plan(const Task& task, const Schedule& schedule) {
   const int last = task.program.rank - 1;
   Plan plan{.schedule = schedule, .alike = are_alike(task), .aliased = geometry.aliased};
   plan.contiguous = std::ranges::all_of(task.footprint.fields, [&](const FieldUse& use) {
-    return geometry.layouts[use.field].strides[last] == 1;
+    return !use.relative || geometry.layouts[use.field].strides[last] == 1;
   });
   for (int axis = 0; axis <= last; ++axis) {
     const auto [low, high] = task.footprint.ruled_reach[axis];

@@ -8,6 +8,10 @@ namespace kernport::codegen {
 
 inline constexpr int any_remainder = -1;
 
+// What 32-bit indices promise of each axis: its cells, and its groups if the kernel names them.
+inline constexpr std::int64_t most_narrow_cells = (1 << 30) - (1 << 15);
+inline constexpr std::int64_t most_narrow_groups = 1 << 20;
+
 struct Plan {
   Schedule schedule;
   Type index = Type::i64;
