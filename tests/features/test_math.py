@@ -376,6 +376,28 @@ def test_fast_functions_and_kernels_are_near_the_truth(run, tag):
         np.testing.assert_allclose(got[call], function(np.float64(a)), margin, margin, err_msg=call)
 
 
+def test_the_cpus_fast_functions_keep_their_bounds_under_any_schedule(run_on_cpu):
+    text = """
+    field x, size : f32[1]
+    field to : f32[1](5)
+    kernel k {
+      to(0) = fast_sin(x); to(1) = fast_cos(x); to(2) = fast_log2(size)
+      to(3) = fast_exp(x * 0.75); to(4) = mad(x, x, fast_sqrt(size))
+    }"""
+    x = np.float32([*np.arange(-6400, 6400) / 64, -1000, 1000, NAN, 0])
+    size = np.float32([*np.geomspace(1e-37, 1e38, len(x) - 4), 0, INF, NAN, -1])
+    got, scalar = (
+        run_on_cpu(text, f"--schedule=lanes={lanes}", out="to", x=x, size=size)["to"].T
+        for lanes in (16, 1)
+    )
+    np.testing.assert_array_equal(got, scalar)
+    x, size = np.float64(x), np.float64(size)
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(got[:2], [np.sin(x), np.cos(x)], 0, 1e-6)
+        np.testing.assert_allclose(got[2], np.log2(size), 5e-7, 5e-7)
+        np.testing.assert_allclose(got[3], np.exp(x * 0.75), 1e-5)
+
+
 TWO_KINDS = """
 field u, v, quick, exact : f32[2]
 boundary u = periodic

@@ -20,6 +20,7 @@ void add_functions(sdk::Dialect& dialect) {
     dialect.set("fast_" + name + ".f32", "__" + name + "f($all)");
   dialect.set({
       {"fast_div.f32", "__fdividef($0, $1)"},
+      {"fast_exp2.f32", "exp2f($0)"},
       {"fast_rsqrt.f32", "rsqrtf($0)"},
       {"fast_rsqrt.f64", "rsqrt($0)"},
       {"mad.f32", "fmaf($all)"},

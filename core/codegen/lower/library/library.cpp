@@ -13,6 +13,16 @@ Value reinterpret(Value x, Type type) {
   return is_float(type) ? bits.to(unsigned_like(type)).as(type) : bits.to(type);
 }
 
+const library::Recipe* find_recipe(std::string_view name, Type type) {
+  const auto among = [&](std::span<const library::Recipe> recipes) {
+    const auto found = std::ranges::find(recipes, name, &library::Recipe::name);
+    return found == recipes.end() ? nullptr : &*found;
+  };
+  if (!is_float(type)) return among(library::integer_recipes());
+  const library::Recipe* real = among(library::real_recipes());
+  return real == nullptr && type == Type::f32 ? among(library::approximate_recipes()) : real;
+}
+
 }  // namespace
 
 Value apply_function(std::uint64_t function, Type type, std::vector<Value> arguments) {
@@ -26,10 +36,9 @@ Value apply_function(std::uint64_t function, Type type, std::vector<Value> argum
       (widened(type) == type && !x.values().dialect().find({about.name, type}).empty());
   if (is_native) return call(about.name, std::move(arguments));
 
-  const auto recipes = is_float(type) ? library::real_recipes() : library::integer_recipes();
-  const auto recipe = std::ranges::find(recipes, about.name, &library::Recipe::name);
+  const library::Recipe* recipe = find_recipe(about.name, type);
   // A fast function with no recipe is the exact one.
-  if (recipe == recipes.end())
+  if (recipe == nullptr)
     return library::use(about.name.substr(fast_prefix.size()), std::move(arguments));
   arguments.resize(3, arguments.back());
   return recipe->build(arguments[0], arguments[1], arguments[2]);

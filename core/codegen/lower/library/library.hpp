@@ -17,6 +17,7 @@ struct Recipe {
 };
 
 std::span<const Recipe> real_recipes();
+std::span<const Recipe> approximate_recipes();  // for f32 alone
 std::span<const Recipe> integer_recipes();
 
 // As apply_function, for recipes.
