@@ -4,6 +4,7 @@
 #include "codegen/ir/hash.hpp"
 #include "codegen/language/meaning/blocks.hpp"
 #include "codegen/language/meaning/declarations.hpp"
+#include "codegen/language/meaning/evaluator.hpp"
 #include "codegen/language/meaning/kernels.hpp"
 #include "codegen/language/meaning/states.hpp"
 #include "codegen/language/syntax/parser.hpp"
@@ -32,6 +33,7 @@ Result<Program> parse(std::string_view text, std::string_view file_name) {
   KERNPORT_TRY(name_definitions(context));
   KERNPORT_TRY(language::declare(context, file));
   KERNPORT_TRY(language::declare_states(context));
+  KERNPORT_TRY(language::check_constants(context));
   KERNPORT_TRY(language::translate_kernels(context, file));
   KERNPORT_TRY(language::translate_blocks(context, file));
   context.program.warnings = opened.warnings();

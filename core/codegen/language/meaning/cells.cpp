@@ -6,7 +6,8 @@ Result<Value> Cells::read(const Cell& cell) {
   KERNPORT_LET(component, component_of(cell));
   if (!stores_.empty() && read_after_store_.insert(cell.field).second)
     kernel_.read_after_store.push_back(cell.field);
-  if (const auto stored = stores_.find(component); stored != stores_.end() && !cell.is_neighbour())
+  if (const auto stored = stores_.find(component);
+      stored != stores_.end() && !cell.is_neighbour() && !cell.as_it_began)
     return Value{typing_.widen(kernel_.stores[stored->second].value), cell.at};
 
   const auto [source, new_source] = sources_.try_emplace(component, std::ssize(sources_));

@@ -4,19 +4,9 @@
 #include <map>
 #include <set>
 
-#include "codegen/language/meaning/typing.hpp"
+#include "codegen/language/meaning/scope.hpp"
 
 namespace kernport::codegen::language {
-
-// One component of a field, in this cell or a neighbour, as the text names it.
-struct Cell {
-  int field = 0;
-  std::optional<int> component;
-  PerAxis<int> offset{};
-  Place at = 0;
-
-  bool is_neighbour() const { return offset != PerAxis<int>{}; }
-};
 
 // Fills in the kernel's sources, accesses, stores and read_after_store.
 class Cells {

@@ -1,9 +1,14 @@
 #include "codegen/language/meaning/integers.hpp"
 
+#include "codegen/language/meaning/vectors.hpp"
+
 namespace kernport::codegen::language {
 
 Result<std::int64_t> literal_integer(const Context& context, const Value& value,
                                      std::string_view what) {
+  if (!value.is_scalar())
+    return context.text.error(value.at, "{} must be an integer, not {}", what,
+                              describe(value.dimensions()));
   if (value.literal() == nullptr)
     return context.text.error(value.at, "{} must be made of literal integers alone", what);
   if (value.is_float())

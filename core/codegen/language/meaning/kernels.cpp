@@ -41,13 +41,46 @@ Survey survey(const Context& context, const syntax::Kernel& kernel) {
   return found;
 }
 
+// What the statements of a kernel can see, beyond the program's names.
+struct KernelScope : Scope {
+  KernelScope(Typing& typing, Kernel& kernel, std::vector<Place> calls)
+      : built(kernel), cells(typing, kernel), random_calls(std::move(calls)) {}
+
+  LocalKind find_local(std::string_view name) const override {
+    return lets.contains(name) ? LocalKind::value : LocalKind::none;
+  }
+  std::vector<std::string_view> local_names() const override {
+    std::vector<std::string_view> names;
+    for (const auto& [name, let] : lets) names.push_back(name);
+    return names;
+  }
+  Result<Value> read_local(Typing&, syntax::Name name, std::span<const Value>) override {
+    return lets.at(name.text).value;
+  }
+  Kernel* kernel() override { return &built; }
+  Result<Value> read(Typing&, const Cell& cell) override { return cells.read(cell); }
+  std::uint64_t number_random_call(Place at) override {
+    return std::lower_bound(random_calls.begin(), random_calls.end(), at) - random_calls.begin();
+  }
+
+  struct Let {
+    Value value;
+    Place at = 0;
+  };
+
+  Kernel& built;
+  Cells cells;
+  std::vector<Place> random_calls;  // sorted
+  std::unordered_map<std::string_view, Let> lets;
+};
+
 class KernelTranslator {
  public:
   KernelTranslator(Context& context, Kernel& kernel, Survey survey)
       : context_(context),
         kernel_(kernel),
         typing_(context, kernel.graph, default_float_for(survey.field_types)),
-        scope_{Cells(typing_, kernel), std::move(survey.random_calls)},
+        scope_(typing_, kernel, std::move(survey.random_calls)),
         evaluator_(typing_, &scope_) {}
 
   Result<> translate(const syntax::Kernel& written, const Boundaries& boundaries) {
@@ -58,6 +91,7 @@ class KernelTranslator {
     }
     for (const syntax::Statement& statement : written.statements)
       KERNPORT_TRY(std::visit([this](const auto& any) { return run(any); }, statement));
+    evaluator_.drop_unused_reads(kernel_);
     KERNPORT_TRY(scope_.cells.check_independence());
     KERNPORT_TRY(boundaries.attach(kernel_));
     if (!kernel_.over) scope_.cells.warn_of_missing_boundaries();

@@ -1,6 +1,8 @@
 #include "codegen/language/meaning/operators.hpp"
 
+#include "codegen/language/meaning/algebra.hpp"
 #include "codegen/language/meaning/expansions.hpp"
+#include "codegen/language/meaning/vectors.hpp"
 
 namespace kernport::codegen::language {
 namespace {
@@ -128,6 +130,10 @@ Result<Value> exact(Context& context, const std::optional<Literal>& literal, Pla
 }
 
 Result<Value> arithmetic(Typing& typing, Op op, const Value& a, const Value& b, Place at) {
+  if (!a.is_scalar() || !b.is_scalar())
+    return element_wise(typing.context(), std::array{a, b}, at, [&](std::span<const Value> pair) {
+      return arithmetic(typing, op, pair[0], pair[1], at);
+    });
   if (a.literal() != nullptr && b.literal() != nullptr &&
       Literal::folds(op, *a.literal(), *b.literal()))
     return exact(typing.context(), Literal::fold(op, *a.literal(), *b.literal()), at);
@@ -139,6 +145,9 @@ Result<Value> arithmetic(Typing& typing, Op op, const Value& a, const Value& b, 
 }
 
 Result<Value> prefix(Typing& typing, Token sign, const Value& x) {
+  if (!x.is_scalar())
+    return element_wise(typing.context(), {&x, 1}, sign.at,
+                        [&](std::span<const Value> one) { return prefix(typing, sign, one[0]); });
   if (sign.kind == Token::logical_not || (sign.kind == Token::tilde && x.is_bool())) {
     KERNPORT_LET(truth, typing.cast(x, Type::boolean));
     return boolean(typing.make(Op::logical_not, Type::boolean, {truth}), sign.at);
@@ -155,6 +164,11 @@ Result<Value> prefix(Typing& typing, Token sign, const Value& x) {
 
 Result<Value> infix(Typing& typing, Token sign, const Value& a, const Value& b) {
   const Place at = sign.at;
+  if (sign.kind == Token::at_sign) return matrix_product(typing, a, b, at);
+  if (!a.is_scalar() || !b.is_scalar())
+    return element_wise(typing.context(), std::array{a, b}, at, [&](std::span<const Value> pair) {
+      return infix(typing, sign, pair[0], pair[1]);
+    });
   switch (sign.kind) {
     case Token::plus: return arithmetic(typing, Op::add, a, b, at);
     case Token::minus: return arithmetic(typing, Op::subtract, a, b, at);

@@ -1,4 +1,5 @@
-// What the operators mean: exact on literals, nodes of the graph on anything else.
+// What the operators mean: exact on literals, nodes of the graph on anything else. All but `@`
+// go over vectors and matrices element by element.
 #pragma once
 
 #include "codegen/language/meaning/typing.hpp"

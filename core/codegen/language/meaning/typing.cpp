@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codegen/language/meaning/vectors.hpp"
+
 namespace kernport::codegen::language {
 namespace {
 
@@ -26,7 +28,11 @@ Type default_float_for(std::span<const Type> field_types) {
 }
 
 Expr Typing::make(Op op, Type type, std::initializer_list<Expr> operands, std::uint64_t payload) {
-  if (operands.size() > 0) ++context_.operations.built;
+  return make(op, type, std::span(operands.begin(), operands.size()), payload);
+}
+
+Expr Typing::make(Op op, Type type, std::span<const Expr> operands, std::uint64_t payload) {
+  if (!operands.empty()) ++context_.operations.built;
   return graph_.make(op, type, operands, payload);
 }
 
@@ -40,6 +46,7 @@ Expr Typing::constant(const Literal& literal, Type type) {
 
 Result<std::optional<Type>> Typing::common_type(std::span<const Value> operands, Domain domain,
                                                 Place at) const {
+  for (const Value& value : operands) KERNPORT_TRY(require_scalar(value));
   std::optional<Type> highest;
   for (const Value& value : operands)
     if (const Typed* typed = value.typed())
@@ -81,6 +88,7 @@ Result<Value> Typing::apply(const Operation& operation, Domain domain,
 Result<Expr> Typing::operand(const Value& value, Type type) {
   if (const Typed* typed = value.typed()) return convert(typed->expr, type);
   if (const Weak* weak = value.weak()) return build(*weak, type);
+  KERNPORT_TRY(require_scalar(value));
   KERNPORT_TRY(check_fit(*value.literal(), type, value.at));
   return constant(*value.literal(), type);
 }
@@ -120,12 +128,22 @@ Typed Typing::widen(Expr expr) {
   return {convert(expr, widened(type)), type};
 }
 
+std::pair<Operation, std::vector<Value>> Typing::recipe_of(Weak weak) const {
+  return {recipes_[weak.recipe].operation, recipes_[weak.recipe].operands};
+}
+
 std::optional<Expr> Typing::node_of(const Value& value) const {
   if (const Typed* typed = value.typed()) return typed->expr;
   if (const Weak* weak = value.weak())
     for (const std::optional<Expr>& expr : recipes_[weak->recipe].built)
       if (expr) return expr;
   return std::nullopt;
+}
+
+Result<> Typing::require_scalar(const Value& value) const {
+  if (value.is_scalar()) return {};
+  return text().error(value.at, "a scalar is needed here, but this is {}",
+                      describe(value.dimensions()));
 }
 
 std::optional<Expr>& Typing::built(Weak weak, Type type) {
@@ -160,8 +178,7 @@ Result<Expr> Typing::build(const Operation& operation, std::span<const Value> op
     KERNPORT_LET(expr, operand(value, type));
     exprs[count++] = expr;
   }
-  if (count > 0) ++context_.operations.built;
-  return graph_.make(operation.op, type, std::span(exprs).first(count), operation.payload);
+  return make(operation.op, type, std::span(exprs).first(count), operation.payload);
 }
 
 Result<> Typing::check_fit(const Literal& literal, Type type, Place at) const {

@@ -20,6 +20,7 @@ struct Operation {
 // What an operation computes in.
 enum class Domain : std::uint8_t { numbers, floats };
 
+// Takes scalars, and refuses anything else.
 class Typing {
  public:
   // `default_float` is taken where a float is needed and no operand gives its type.
@@ -31,6 +32,7 @@ class Typing {
   const Graph& graph() const { return graph_; }
 
   Expr make(Op op, Type type, std::initializer_list<Expr> operands = {}, std::uint64_t payload = 0);
+  Expr make(Op op, Type type, std::span<const Expr> operands, std::uint64_t payload);
   Expr convert(Expr expr, Type type);
   // The literal after a cast to `type`, in widened(type).
   Expr constant(const Literal& literal, Type type);
@@ -56,6 +58,8 @@ class Typing {
   // What a cast or an assignment gave, ready to compute with.
   Typed widen(Expr expr);
 
+  // What `apply` was given.
+  std::pair<Operation, std::vector<Value>> recipe_of(Weak weak) const;
   // A node that the value has become, if any.
   std::optional<Expr> node_of(const Value& value) const;
 
@@ -67,6 +71,7 @@ class Typing {
     std::array<std::optional<Expr>, 6> built = {};
   };
 
+  Result<> require_scalar(const Value& value) const;
   std::optional<Expr>& built(Weak weak, Type type);
   Result<Expr> build(Weak weak, Type type);
   Result<Expr> build(const Operation& operation, std::span<const Value> operands, Type type);

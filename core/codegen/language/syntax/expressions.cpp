@@ -1,5 +1,6 @@
 #include "codegen/language/syntax/expressions.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace kernport::codegen::language::syntax {
@@ -52,10 +53,15 @@ Binding infix_binding(Token::Kind kind) {
     case Token::times:
     case Token::slash:
     case Token::double_slash:
+    case Token::at_sign:
     case Token::percent: return Binding::product;
     case Token::power: return Binding::power;
     default: return Binding::none;
   }
+}
+
+std::string_view comma_or(Token::Kind closer) {
+  return closer == Token::right_paren ? "',' or ')'" : "',' or ']'";
 }
 
 // An operator whose right operand is not complete yet.
@@ -83,17 +89,7 @@ class ExpressionParser {
     }
   }
 
-  Result<> reference() {
-    Term term{.kind = Term::reference, .token = cursor_.take()};
-    if (cursor_.accept(Token::left_bracket)) {
-      if (cursor_.at(Token::right_bracket)) return cursor_.expected("an offset");
-      KERNPORT_TRY(list(Token::right_bracket, "',' or ']'", term.offsets));
-    }
-    term.called = cursor_.accept(Token::left_paren);
-    if (term.called) KERNPORT_TRY(list(Token::right_paren, "',' or ')'", term.arguments));
-    result_.terms.push_back(term);
-    return refuse_offsets();
-  }
+  Result<> reference() { return subscripts({.kind = Term::reference, .token = cursor_.take()}); }
 
  private:
   Result<> prefixes(std::vector<Waiting>& waiting) {
@@ -108,30 +104,100 @@ class ExpressionParser {
   }
 
   Result<> operand() {
-    if (cursor_.at(Token::name)) return reference();
     if (cursor_.at(Token::number)) {
       result_.terms.push_back({.kind = Term::number, .token = cursor_.take()});
       return {};
     }
-    KERNPORT_TRY(cursor_.expect(Token::left_paren, "an expression"));
-    KERNPORT_TRY(expression());
-    KERNPORT_TRY(cursor_.expect(Token::right_paren, "an operator or ')'"));
-    return refuse_offsets();
-  }
-
-  Result<> refuse_offsets() const {
-    if (!cursor_.at(Token::left_bracket)) return {};
-    return cursor_.text().error(
-        cursor_.peek().at, "offsets stand right after a field's name, as in u[1,0] or f[1,0](3)");
-  }
-
-  Result<> list(Token::Kind closer, std::string_view what, std::uint32_t& count) {
-    while (!cursor_.at(closer)) {
+    if (cursor_.at(Token::name)) {
+      KERNPORT_TRY(reference());
+    } else if (cursor_.at(Token::left_bracket)) {
+      KERNPORT_TRY(vector());
+    } else {
+      KERNPORT_TRY(cursor_.expect(Token::left_paren, "an expression"));
       KERNPORT_TRY(expression());
+      KERNPORT_TRY(cursor_.expect(Token::right_paren, "an operator or ')'"));
+    }
+    while (cursor_.at(Token::left_bracket) || cursor_.at(Token::left_paren))
+      KERNPORT_TRY(subscripts({.kind = Term::subscript, .token = cursor_.peek()}));
+    return {};
+  }
+
+  // Writes out what they hold, and then the term that takes them.
+  Result<> subscripts(Term term) {
+    std::vector<Term>& terms = result_.terms;
+    if (cursor_.accept(Token::left_bracket)) {
+      if (cursor_.at(Token::right_bracket)) return cursor_.expected("an offset");
+      KERNPORT_TRY(list(Token::right_bracket, term.offsets, [&] { return expression(); }));
+    }
+    term.called = cursor_.accept(Token::left_paren);
+    const std::size_t first = terms.size();
+    const Token::Kind second = cursor_.peek_second().kind;
+    const bool starts_with_name = term.called && cursor_.at(Token::name) &&
+                                  (second == Token::comma || second == Token::right_paren);
+    bool named = false;
+    if (term.called)
+      KERNPORT_TRY(list(Token::right_paren, term.arguments, [&] { return argument(named); }));
+    if (starts_with_name) terms[first].to_call = static_cast<std::uint32_t>(terms.size() - first);
+    terms.push_back(term);
+    return {};
+  }
+
+  // `named`: whether one of this call's has been.
+  Result<> argument(bool& named) {
+    const std::size_t first = result_.terms.size();
+    const Token start = cursor_.peek();
+    if (start.kind == Token::name && cursor_.peek_second().kind == Token::assign) {
+      named = true;
+      cursor_.take();
+      cursor_.take();
+      KERNPORT_TRY(expression());
+      result_.terms.push_back({.kind = Term::label, .token = start});
+      return {};
+    }
+    if (named)
+      return cursor_.text().error(start.at, "after a named argument, the rest need names too");
+    KERNPORT_TRY(expression());
+    if (cursor_.accept_word("for")) return comprehension(first);
+    return {};
+  }
+
+  Result<> vector() {
+    Term term{.kind = Term::list, .token = cursor_.take(), .arguments = 1};
+    const std::size_t first = result_.terms.size();
+    KERNPORT_TRY(expression());
+    if (cursor_.accept_word("for")) {
+      KERNPORT_TRY(comprehension(first));
+      return cursor_.expect(Token::right_bracket, "an operator or ']'");
+    }
+    if (!cursor_.accept(Token::comma) && !cursor_.at(Token::right_bracket))
+      return cursor_.expected("',' or ']'");
+    KERNPORT_TRY(list(Token::right_bracket, term.arguments, [&] { return expression(); }));
+    result_.terms.push_back(term);
+    return {};
+  }
+
+  // From after `for`. The body, which is written out from `first` on, moves behind the rest.
+  Result<> comprehension(std::size_t first) {
+    std::vector<Term>& terms = result_.terms;
+    const auto body = static_cast<std::uint32_t>(terms.size() - first);
+    const Token variable = cursor_.peek();
+    KERNPORT_TRY(cursor_.expect(Token::name, "a name"));
+    if (!cursor_.accept_word("in")) return cursor_.expected("'in'");
+    KERNPORT_TRY(expression());
+    terms.push_back({.kind = Term::comprehension, .token = variable, .body = body});
+    const auto start = terms.begin() + static_cast<std::ptrdiff_t>(first);
+    std::rotate(start, start + body, terms.end());
+    return {};
+  }
+
+  template <class Item>
+  Result<> list(Token::Kind closer, std::uint32_t& count, Item item) {
+    while (!cursor_.at(closer)) {
+      KERNPORT_TRY(item());
       ++count;
       if (!cursor_.accept(Token::comma)) break;
     }
-    return cursor_.expect(closer, what);
+    return cursor_.expect(closer, comma_or(closer));
   }
 
   // Writes out the operators that take their operands before one of `next` does.
@@ -192,7 +258,7 @@ Result<std::vector<Expression>> parse_expressions_before(Cursor& cursor, Token::
   do {
     KERNPORT_TRY(append(list, parse_expression(cursor)));
   } while (cursor.accept(Token::comma) && !cursor.at(closer));
-  KERNPORT_TRY(cursor.expect(closer, closer == Token::right_paren ? "',' or ')'" : "',' or ']'"));
+  KERNPORT_TRY(cursor.expect(closer, comma_or(closer)));
   return list;
 }
 

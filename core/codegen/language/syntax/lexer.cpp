@@ -26,14 +26,15 @@ constexpr Spelling signs[] = {
     {"**", Token::power},        {"//", Token::double_slash}, {"<<", Token::shift_left},
     {">>", Token::shift_right},  {"<=", Token::less_equal},   {">=", Token::greater_equal},
     {"==", Token::equal},        {"!=", Token::not_equal},    {"+=", Token::plus_assign},
-    {"-=", Token::minus_assign}, {"*=", Token::times_assign}, {"+", Token::plus},
-    {"-", Token::minus},         {"*", Token::times},         {"/", Token::slash},
-    {",", Token::comma},         {"(", Token::left_paren},    {")", Token::right_paren},
-    {"[", Token::left_bracket},  {"]", Token::right_bracket}, {"{", Token::left_brace},
-    {"}", Token::right_brace},   {":", Token::colon},         {";", Token::semicolon},
-    {"=", Token::assign},        {"%", Token::percent},       {"&", Token::ampersand},
-    {"|", Token::bar},           {"^", Token::caret},         {"~", Token::tilde},
-    {"<", Token::less},          {">", Token::greater},       {"?", Token::question_mark}};
+    {"-=", Token::minus_assign}, {"*=", Token::times_assign}, {"/=", Token::slash_assign},
+    {"@", Token::at_sign},       {"+", Token::plus},          {"-", Token::minus},
+    {"*", Token::times},         {"/", Token::slash},         {",", Token::comma},
+    {"(", Token::left_paren},    {")", Token::right_paren},   {"[", Token::left_bracket},
+    {"]", Token::right_bracket}, {"{", Token::left_brace},    {"}", Token::right_brace},
+    {":", Token::colon},         {";", Token::semicolon},     {"=", Token::assign},
+    {"%", Token::percent},       {"&", Token::ampersand},     {"|", Token::bar},
+    {"^", Token::caret},         {"~", Token::tilde},         {"<", Token::less},
+    {">", Token::greater},       {"?", Token::question_mark}};
 
 bool is_hex_digit(char32_t code) {
   return is_digit(code) || (code >= 'a' && code <= 'f') || (code >= 'A' && code <= 'F');

@@ -37,7 +37,6 @@ std::optional<std::string_view> explain_foreign_sign(std::string_view rest) {
   if (rest.starts_with("&&")) return "there is no '&&'; write 'and'";
   if (rest.starts_with("||")) return "there is no '||'; write 'or'";
   if (rest.starts_with("/*")) return "there is no '/*'; a comment starts with '#'";
-  if (rest.starts_with("/=")) return "there is no '/='; write 'a = a / b'";
   return std::nullopt;
 }
 
