@@ -74,6 +74,8 @@ struct Rule {
   Kind kind = none;
   Expr value{};         // of the last four: in the kernel's graph, of the access's type
   bool varies = false;  // the value depends on Op::index, which is a cell at the edge
+
+  bool operator==(const Rule&) const = default;
 };
 
 constexpr bool changes_values(Rule::Kind rule) { return rule >= Rule::constant; }
@@ -81,6 +83,8 @@ constexpr bool changes_values(Rule::Kind rule) { return rule >= Rule::constant; 
 struct Sides {
   Rule low;
   Rule high;
+
+  bool operator==(const Sides&) const = default;
 };
 
 // One component of a field, as a kernel reads it.
@@ -88,6 +92,8 @@ struct Source {
   int field = 0;
   int component = 0;
   PerAxis<Sides> rules{};  // all none if the kernel reads it only at offset 0
+
+  bool operator==(const Source&) const = default;
 };
 
 inline const Rule& rule_of(const Source& source, int axis, bool high) {

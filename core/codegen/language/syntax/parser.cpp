@@ -151,7 +151,7 @@ class Parser {
       } while (cursor_.accept(Token::comma));
     }
     if (cursor_.accept_word("where")) {
-      KERNPORT_TRY(set(boundary.mask, parse_reference(cursor_, "a field that marks the cells")));
+      KERNPORT_TRY(set(boundary.mask, expression()));
       return cursor_.expect(Token::assign, "'='");
     }
     if (!cursor_.accept_word("axis"))

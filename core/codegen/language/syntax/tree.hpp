@@ -51,7 +51,7 @@ struct Boundary {
   std::vector<Expression> targets;  // references; none for `*`
   std::optional<Expression> axis;
   Side side = both;
-  std::optional<Expression> mask;  // a reference
+  std::optional<Expression> mask;
   Name rule;
   std::optional<Expression> value;
 };
