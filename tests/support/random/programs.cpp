@@ -91,7 +91,12 @@ class ProgramWriter {
   std::string rule_for(const DrawnField& field) {
     if (dice_.one_in(2)) return dice_.pick({"periodic", "nearest", "reflect", "mirror"});
     const std::string_view kind =
-        field.type == Type::boolean ? "constant" : dice_.pick({"constant", "dirichlet", "neumann"});
+        field.type == Type::boolean
+            ? "constant"
+            : dice_.pick({"constant", "dirichlet", "neumann", "odd_mirror"});
+    if (dice_.one_in(5))
+      return fmt::format("{}({}(index({}) % 5 + iteration()))", kind, name_of(field.type),
+                         dice_.between(0, rank_ - 1));
     return fmt::format("{}({})", kind,
                        dice_.one_in(4) ? parameter_of(field) : random_literal(dice_, field.type));
   }

@@ -92,6 +92,16 @@ class Evaluator {
     return read_extended(kernel_.sources.at(access.source), place, place.size());
   }
 
+  // The cell at the edge that a read crosses along `leaving`.
+  Place landing(const Source& source, Place place, std::size_t leaving) const {
+    for (std::size_t axis = 0; axis < place.size(); ++axis) {
+      const Rule::Kind kind = rule_of(source, int(axis), place[axis] > 0).kind;
+      const bool stops = axis == leaving || kind == Rule::constant;
+      place[axis] = fold(stops ? Rule::nearest : kind, place[axis], state_.shape[axis]).index;
+    }
+    return place;
+  }
+
   // Reads the source as it is once its first `axes` axes have been extended.
   Number read_extended(const Source& source, Place& place, std::size_t axes) {
     const Field& field = program_.fields.at(source.field);
@@ -105,17 +115,20 @@ class Evaluator {
     if (place[axis] >= 0 && place[axis] < extent) return read_extended(source, place, axis);
 
     const Rule& rule = place[axis] < 0 ? source.rules.at(axis).low : source.rules.at(axis).high;
-    if (rule.kind == Rule::constant) return (*this)(rule.value);
+    const auto value = [&, edge = landing(source, place, axis)] {
+      return Evaluator(program_, kernel_, state_, edge)(rule.value);
+    };
+    if (rule.kind == Rule::constant) return value();
     const Folded folded = fold(rule.kind, place[axis], extent);
     place[axis] = folded.index;
     const Number image = read_extended(source, place, axis);
-    if (rule.kind == Rule::dirichlet && folded.folds % 2 == 1) {
-      const Number face = (*this)(rule.value);
+    if ((rule.kind == Rule::dirichlet || rule.kind == Rule::odd_mirror) && folded.folds % 2 == 1) {
+      const Number face = value();
       return compute(Op::subtract, compute(Op::add, face, face), image);
     }
     if (rule.kind == Rule::neumann) {
       const Number distance = number_of(type, Exact(folded.distance));
-      return compute(Op::add, image, compute(Op::multiply, distance, (*this)(rule.value)));
+      return compute(Op::add, image, compute(Op::multiply, distance, value()));
     }
     return image;
   }
