@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "codegen/lower/fit.hpp"
 #include "codegen/lower/lower.hpp"
 #include "codegen/lower/reduction.hpp"
 #include "codegen/print/print.hpp"
@@ -204,6 +205,7 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
       to_string(plan.schedule, program_.rank));
   std::list<Entry> entries;
   for (codegen::Function& function : lower(task, plan)) {
+    KERNPORT_TRY(check_fit(function, target.machine));
     Entry& entry = entries.emplace_back(entry_of(function));
     if (prebuilt_) {
       KERNPORT_LET(built, prebuilt_->kernel_for(kernel, plan, function));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/lower/body/group.hpp"
 #include "codegen/lower/fused/frame.hpp"
 #include "codegen/lower/sweep.hpp"
 
@@ -23,15 +24,16 @@ Function write_function(const Task& task, const Plan& plan, std::string role, in
 
 std::vector<Function> lower(const Task& task, const Plan& plan) {
   const bool has_groups = task.dialect.model() == Dialect::Model::groups;
-  const PerAxis<int>& group = plan.schedule.group;
-  const int items = has_groups ? group[0] * group[1] * group[2] * group[3] : 1;
+  const int items = has_groups ? items_of(plan.schedule.group) : 1;
+  const auto write_block = task.kernel.group ? (has_groups ? group_with_items : group_with_loops)
+                                             : (has_groups ? sweep_with_items : sweep_with_loops);
 
   std::vector<Function> functions;
   functions.push_back(write_function(task, plan, "sweep", items, [&](const Frame& frame) {
     frame.writer().comment(to_string(plan.schedule, task.program.rank));
     read_totals_first(frame, task.kernel, task.footprint.nodes);
     for_own_blocks(frame, items, [&](Value block, Accumulators& accumulators) {
-      (has_groups ? sweep_with_items : sweep_with_loops)(frame, block, accumulators);
+      write_block(frame, block, accumulators);
     });
     if (plan.schedule.stream && !task.dialect.find("fence").empty()) frame.writer().fence();
   }));

@@ -9,7 +9,7 @@ Point origin_of(const Frame& frame, Value block, Value item) {
   const Schedule& schedule = frame.schedule();
   const Point block_place = frame.locate_block(block);
 
-  int items = schedule.group[0] * schedule.group[1] * schedule.group[2] * schedule.group[3];
+  int items = items_of(schedule.group);
 
   Point origin;
   for (int axis = frame.last_axis(); axis >= 0; --axis) {

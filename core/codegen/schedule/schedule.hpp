@@ -25,6 +25,10 @@ struct Schedule {
   auto operator<=>(const Schedule&) const = default;
 };
 
+constexpr int items_of(const PerAxis<int>& group) {
+  return group[0] * group[1] * group[2] * group[3];
+}
+
 // The schedule of a fused sweep. Its tile counts planes too, and its group does not. With groups,
 // its prefetch is in planes.
 struct Fusion {

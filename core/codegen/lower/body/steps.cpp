@@ -1,5 +1,6 @@
 #include "codegen/lower/body/steps.hpp"
 
+#include "codegen/lower/body/nesting.hpp"
 #include "codegen/lower/body/update.hpp"
 #include "codegen/lower/conversion.hpp"
 #include "codegen/lower/narrow.hpp"
@@ -21,7 +22,9 @@ Value count_of_range(Value first, Value stop, Value step) {
 }  // namespace
 
 Homes::Homes(const Frame& frame)
-    : locals(frame.kernel().locals.size()), results(frame.kernel().body.size()) {
+    : locals(frame.kernel().locals.size()),
+      results(frame.kernel().body.size()),
+      early(values_needed_early(frame.kernel(), frame.footprint().nodes)) {
   for (const Expr expr : frame.footprint().nodes)
     if (const Node node = frame.kernel().graph[expr]; node.op == Op::result)
       results[node.payload] = expr;
@@ -35,11 +38,19 @@ void store_element(Writer& writer, SymbolId array, Value index, Value value) {
   writer.store(array, index, convert(value, value.type(), element_type(value.type())));
 }
 
-SymbolId declare_variable(Writer& writer, const Local& local) {
-  return writer.variable({local.name}, writer.values().bits(local.type, 0));
+void declare_variable(const Frame& frame, Homes& homes, int which) {
+  const Local& local = frame.kernel().locals[which];
+  Writer& writer = frame.writer();
+  homes.locals[which] = writer.variable({local.name}, writer.values().bits(local.type, 0));
+}
+
+void declare_variables(const Frame& frame, Homes& homes) {
+  for (int which = 0; which < std::ssize(homes.locals); ++which)
+    if (frame.kernel().locals[which].shape.empty()) declare_variable(frame, homes, which);
 }
 
 void StepWriter::write(std::size_t which) {
+  for (const Expr expr : homes_.early[which]) writer_.evaluate(values_.need(expr));
   const std::optional<Expr> result = homes_.results[which];
   const std::optional<Value> value = perform(frame_.kernel().body[which], result.has_value());
   if (result) values_.give(*result, *value);
@@ -84,9 +95,9 @@ Value StepWriter::open_loop(const Step& step) {
   if (by.known() == 1) return writer_.open_loop(name, first, stop, by);
 
   const Value count =
-      writer_.evaluate(writer_.named({.role = "rounds"}, count_of_range(first, stop, by)));
-  const Value round = writer_.open_loop({.role = "round"}, count.like(0), count, count.like(1));
-  return writer_.named(name, (first.to(Type::u64) + round * by.to(Type::u64)).to(Type::i64));
+      writer_.evaluate(writer_.named({.role = "turns"}, count_of_range(first, stop, by)));
+  const Value turn = writer_.open_loop({.role = "turn"}, count.like(0), count, count.like(1));
+  return writer_.named(name, (first.to(Type::u64) + turn * by.to(Type::u64)).to(Type::i64));
 }
 
 void StepWriter::assign(int variable, Value value) {
@@ -132,7 +143,7 @@ std::optional<Value> StepWriter::update(const Step& step, bool is_needed) {
 }
 
 Location StepWriter::location(const Step& step) {
-  const auto indices = std::span(step.operands).subspan(step.kind == Step::load ? 0 : 1);
+  const std::span<const Expr> indices = indices_of(step);
   std::vector<Value> values;
   for (const Expr index : indices) values.push_back(values_.need(index));
   if (!step.is_shared) return locate(frame_, step.which, step.component, values);
@@ -154,8 +165,7 @@ Location StepWriter::location(const Step& step) {
 Evaluation write_body(const Frame& frame, const Cells& cells) {
   const Kernel& kernel = frame.kernel();
   Homes homes(frame);
-  for (std::size_t which = 0; which < kernel.locals.size(); ++which)
-    homes.locals[which] = declare_variable(frame.writer(), kernel.locals[which]);
+  declare_variables(frame, homes);
   Evaluation values(frame, kernel, {}, cells);
   StepWriter steps(frame, homes, values);
   for (std::size_t which = 0; which < kernel.body.size(); ++which) steps.write(which);

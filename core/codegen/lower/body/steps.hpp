@@ -12,6 +12,7 @@ struct Homes {
   // By local. A variable whose home is an array has an element for each item of the group.
   std::vector<SymbolId> locals;
   std::vector<std::optional<Expr>> results;  // by step; none if nothing needs it
+  std::vector<std::vector<Expr>> early;      // by step: values to compute before it
 };
 
 // Arrays hold bools as i32.
@@ -19,8 +20,9 @@ constexpr Type element_type(Type type) { return type == Type::boolean ? Type::i3
 Value load_element(Writer& writer, SymbolId array, Value index, Type type);
 void store_element(Writer& writer, SymbolId array, Value index, Value value);
 
-// A variable that starts at zero.
-SymbolId declare_variable(Writer& writer, const Local& local);
+// Variables start at zero.
+void declare_variable(const Frame& frame, Homes& homes, int which);
+void declare_variables(const Frame& frame, Homes& homes);
 
 class StepWriter {
  public:
@@ -30,11 +32,10 @@ class StepWriter {
 
   // Any step but a barrier or a shuffle.
   void write(std::size_t which);
-  // Opens the loop of a Step::loop, and gives its values.
-  Value open_loop(const Step& step);
 
  private:
   std::optional<Value> perform(const Step& step, bool is_needed);
+  Value open_loop(const Step& step);
   void assign(int variable, Value value);
   Value fetch(int variable);
   Value load(const Step& step);
