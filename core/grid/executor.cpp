@@ -7,6 +7,7 @@
 #include "codegen/lower/lower.hpp"
 #include "codegen/lower/reduction.hpp"
 #include "codegen/print/print.hpp"
+#include "grid/halo.hpp"
 #include "grid/overlap.hpp"
 #include "grid/tune/winners.hpp"
 #include "support/fail.hpp"
@@ -18,7 +19,7 @@ namespace {
 using codegen::FieldUse;
 
 // Whether a written field has a second name. Refuses any overlap by which cells would see each
-// other's stores, or a statement would miss an earlier one's.
+// other's stores, or a statement would miss an earlier one's, and halos that are not there.
 Result<bool> find_aliases(const codegen::Task& task, const Site& site, Executor::Arrays arrays) {
   const auto name = [&](const FieldUse& use) { return task.program.fields[use.field].name; };
   std::map<int, Grid> grids;  // by field
@@ -26,6 +27,7 @@ Result<bool> find_aliases(const codegen::Task& task, const Site& site, Executor:
     KERNPORT_LET(grid, grid_of(task.program, site, task.program.fields[use.field].grid));
     grids[use.field] = grid;
   }
+  KERNPORT_TRY(check_halos(task, grids, arrays));
   bool aliased = false;
   for (const FieldUse& written : task.footprint.fields) {
     if (!written.written) continue;

@@ -54,6 +54,10 @@ Result<std::string> explain_kernel(const codegen::Program& program, int kernel, 
       text += row("tuned", *gain > 1 ? fmt::format("{:.2f} times as fast as the default", *gain)
                                      : "nothing that it tried was faster than the default");
   }
+  if (const int grid = task.kernel.grid; grid != codegen::main_grid) {
+    KERNPORT_LET(own, grid_of(program, site, grid));
+    text += row("cells", shape_text(own.declared_shape()));
+  }
   return text + row("cost", cost_of(footprint.bytes, footprint.operations));
 }
 
@@ -100,10 +104,9 @@ std::string explain_steps(const codegen::Program& program, const Site& site,
 
 Result<std::string> explain(const codegen::Program& program, const Site& site, const Fields& fields,
                             const Decision& decision, std::uint64_t steps) {
-  std::string text =
-      fmt::format("{} step{} of {} cells on {}: {}\n\n", steps, steps == 1 ? "" : "s",
-                  shape_text(std::span(site.grid.shape).first(site.grid.rank)),
-                  site.device.backend(), site.device.info().name);
+  std::string text = fmt::format("{} step{} of {} cells on {}: {}\n\n", steps,
+                                 steps == 1 ? "" : "s", shape_text(site.grid.declared_shape()),
+                                 site.device.backend(), site.device.info().name);
   for (int kernel = 0; kernel < std::ssize(program.kernels); ++kernel) {
     KERNPORT_LET(paragraph, explain_kernel(program, kernel, site, fields));
     text.append(paragraph).append("\n");

@@ -49,25 +49,36 @@ bool Fields::release_spares() {
   return released;
 }
 
+void Fields::release_grids(const std::set<int>& grids) {
+  for (std::size_t field = 0; field < homes_.size(); ++field) {
+    if (!grids.contains(program_.fields[field].grid)) continue;
+    *holders_[field] = {};
+    homes_[field] = nullptr;
+  }
+  std::erase_if(exchanges_, [&](const auto& entry) { return grids.contains(entry.first[0]); });
+}
+
 Result<> Fields::settle() {
   for (int field = 0; field < std::ssize(homes_); ++field) {
     Array* home = homes_[field];
     if (home == nullptr || home == holders_[field]) continue;
     KERNPORT_LET(holder, require(field));
-    KERNPORT_TRY(exchange(*home, *holder));
+    KERNPORT_TRY(exchange(program_.fields[field].grid, *home, *holder));
     std::swap(*std::ranges::find(holders_, home), holders_[field]);
   }
   return {};
 }
 
-Result<> Fields::exchange(const Array& a, const Array& b) {
+Result<> Fields::exchange(int grid, const Array& a, const Array& b) {
   if (are_identical(a, b)) return {};
-  const std::pair kind(a.cell_size, a.components);
+  const std::array kind = {grid, a.cell_size, a.components};
   if (!exchanges_.contains(kind)) {
-    KERNPORT_LET(program, exchange_program(program_.rank, a.cell_size, a.components));
-    exchanges_.try_emplace(kind, std::move(program), site_);
+    KERNPORT_LET(own, grid_of(program_, site_, grid));
+    KERNPORT_LET(program, exchange_program(own.rank, a.cell_size, a.components));
+    exchanges_.try_emplace(kind, std::move(program), site_).first->second.site.grid = own;
   }
   Exchange& found = exchanges_.at(kind);
+  found.site.queue = site_.queue;
   return found.executor.enqueue(0, std::array{&a, &b}, Scalars(found.program));
 }
 

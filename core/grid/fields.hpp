@@ -24,26 +24,29 @@ class Fields {
   void rename(std::span<const int> sources);
   // Frees the spares that hold our own memory, and says whether there were any.
   bool release_spares();
+  // Frees or unbinds every array on these grids, whose shapes have changed.
+  void release_grids(const std::set<int>& grids);
   // Moves data so that each of the caller's arrays holds the field that it was bound to.
   [[nodiscard]] Result<> settle();
 
  private:
   struct Exchange {
-    Exchange(codegen::Program parsed, const Site& site)
-        : program(std::move(parsed)), executor(program, site) {}
+    Exchange(codegen::Program parsed, Site own)
+        : program(std::move(parsed)), site(std::move(own)), executor(program, site) {}
 
     codegen::Program program;
+    Site site;  // whose main grid is that of the arrays
     Executor executor;
   };
 
-  [[nodiscard]] Result<> exchange(const Array& a, const Array& b);
+  [[nodiscard]] Result<> exchange(int grid, const Array& a, const Array& b);
 
   const codegen::Program& program_;
   const Site& site_;
   std::vector<Array> arrays_;
   std::vector<Array*> holders_;
-  std::vector<Array*> homes_;                          // what each field was bound to, or null
-  std::map<std::pair<int, int>, Exchange> exchanges_;  // by cell size and components
+  std::vector<Array*> homes_;                         // what each field was bound to, or null
+  std::map<std::array<int, 3>, Exchange> exchanges_;  // by grid, cell size and components
 };
 
 }  // namespace kernport::grid

@@ -5,6 +5,7 @@
 #include "grid/ahead_of_time.hpp"
 #include "grid/executor.hpp"
 #include "grid/program.hpp"
+#include "grid/shaping.hpp"
 #include "support/abi.hpp"
 
 using namespace kernport;
@@ -21,10 +22,18 @@ Result<const Named*> element(std::string_view kind, const std::vector<Named>& li
   return &list[index];
 }
 
-Result<> describe(const codegen::Field& field, kernport_field_info* out_info) {
+Result<> describe(const codegen::Program& program, const codegen::Field& field,
+                  kernport_field_info* out_info) {
+  kernport_shaping shaping = KERNPORT_SHAPED_BY_TEXT;
+  if (field.grid == codegen::main_grid) shaping = KERNPORT_SHAPED_BY_SIMULATION;
+  if (grid::count_open_axes(program, field) > 0) shaping = KERNPORT_SHAPED_BY_DATA;
   return fill_struct(out_info, {.type = static_cast<kernport_type>(field.type),
                                 .name = field.name.c_str(),
-                                .components = static_cast<std::uint32_t>(field.components)});
+                                .components = static_cast<std::uint32_t>(field.components),
+                                .columns = static_cast<std::uint32_t>(field.columns),
+                                .rank = static_cast<std::uint32_t>(program.grids[field.grid].rank),
+                                .shaping = shaping,
+                                .is_array = field.is_array ? 1U : 0U});
 }
 
 Result<> describe(const std::string& name, codegen::Type type, kernport_scalar_info* out_info) {
@@ -79,7 +88,7 @@ kernport_status kernport_program_field(kernport_program* program, uint32_t index
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
     KERNPORT_LET(field, element("field", program->ir.fields, index));
-    return describe(*field, out_info);
+    return describe(program->ir, *field, out_info);
   });
 }
 
@@ -116,7 +125,7 @@ kernport_status kernport_program_find_field(kernport_program* program, const cha
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, name, out_info);
     KERNPORT_LET(at, grid::find_named("field", program->ir.fields, name));
-    return describe(program->ir.fields[at], out_info);
+    return describe(program->ir, program->ir.fields[at], out_info);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grid/explain.hpp"
+#include "grid/shaping.hpp"
 #include "grid/stopwatch.hpp"
 
 using namespace kernport;
@@ -21,16 +22,28 @@ Result<> kernport_simulation::set(int parameter, const kernport_scalar& value) {
   return scalars_.set(parameter, value);
 }
 
+Result<> kernport_simulation::reshape(int field, std::span<const std::int64_t> shape) {
+  KERNPORT_LET(changed, grid::give_shape(program_->ir, site_, program_->ir.fields[field], shape));
+  fields_.release_grids(changed);
+  forget_arrays();
+  return {};
+}
+
 Result<> kernport_simulation::bind(int field, const kernport_array& view) {
-  KERNPORT_LET(array, grid::adopt_array(site_.grid, program_->ir.fields[field], view));
+  KERNPORT_LET(own_grid, grid_of(field));
+  KERNPORT_LET(array, grid::adopt_array(own_grid, program_->ir.fields[field], view));
   if (array.buffer.info().device != site_.device.get())
     return refuse("the array for field '{}' is on another device than the simulation",
                   program_->ir.fields[field].name);
   fields_.bind(field, std::move(array));
+  forget_arrays();
+  return {};
+}
+
+void kernport_simulation::forget_arrays() {
   executor_.forget_arrays();
   fused_steps_.forget_arrays();
   step_graph_.forget();
-  return {};
 }
 
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {

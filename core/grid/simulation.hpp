@@ -25,6 +25,10 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<const kernport::grid::Array*> array(int field) {
     return fields_.require(field);
   }
+  [[nodiscard]] Result<kernport::grid::Grid> grid_of(int field) const {
+    return kernport::grid::grid_of(program_->ir, site_, program_->ir.fields[field].grid);
+  }
+  [[nodiscard]] Result<> reshape(int field, std::span<const std::int64_t> shape);
   [[nodiscard]] Result<> bind(int field, const kernport_array& view);
   [[nodiscard]] Result<kernport_scalar> total(int which) {
     KERNPORT_LET(bits, executor_.totals().read(which));
@@ -52,6 +56,7 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<> enqueue_steps(std::uint64_t steps);
   [[nodiscard]] Result<> catch_up();
   [[nodiscard]] Result<> step_and_report(std::uint64_t steps);
+  void forget_arrays();
   [[nodiscard]] Result<> conclude(Result<> outcome);
 
   kernport::Ref<kernport_program> program_;

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <optional>
 
+#include "grid/shaping.hpp"
 #include "grid/simulation.hpp"
 #include "grid/transfer.hpp"
 #include "support/abi.hpp"
@@ -40,37 +41,49 @@ struct Elements {
   std::size_t bytes() const { return count * kernport_type_size(type); }
 };
 
-Result<int> find_elements(kernport_simulation* simulation, const Elements& elements,
-                          const void* data) {
+struct FoundField {
+  int field;
+  grid::Grid grid;
+};
+
+// With `may_shape`, a whole field that awaits its shape takes it from their count.
+Result<FoundField> find_elements(kernport_simulation* simulation, const Elements& elements,
+                                 const void* data, bool may_shape) {
   const auto [field, type, first, count] = elements;
   KERNPORT_REQUIRE(simulation, field);
   KERNPORT_LET(at, find_field(*simulation, field, type));
-  const auto size = static_cast<std::uint64_t>(
-      simulation->site().grid.cells() * grid::component_count(simulation->program().ir.fields[at]));
+  const codegen::Program& ir = simulation->program().ir;
+  if (may_shape && !first && grid::awaits_shape(ir, simulation->site(), ir.fields[at])) {
+    if (count > 0) KERNPORT_REQUIRE(data);
+    KERNPORT_LET(shape, grid::shape_for_count(ir, simulation->site(), ir.fields[at], count));
+    KERNPORT_TRY(simulation->reshape(at, shape));
+  }
+  KERNPORT_LET(grid, simulation->grid_of(at));
+  const auto size = static_cast<std::uint64_t>(grid.cells() * grid::component_count(ir.fields[at]));
   if (!first && count != size)
     return refuse("field '{}' has {} elements, but the data has {}", field, size, count);
   if (first && (*first > size || count > size - *first))
     return refuse("field '{}' has {} elements, too few for {} from element {} on", field, size,
                   count, *first);
   if (count > 0) KERNPORT_REQUIRE(data);
-  return at;
+  return FoundField{at, grid};
 }
 
 kernport_status write(kernport_simulation* simulation, const Elements& elements, const void* data) {
   return guard([&]() -> Result<> {
-    KERNPORT_LET(field, find_elements(simulation, elements, data));
-    KERNPORT_LET(array, simulation->array(field));
-    return grid::upload(simulation->site().queue, simulation->site().grid, *array, elements.start(),
+    KERNPORT_LET(found, find_elements(simulation, elements, data, true));
+    KERNPORT_LET(array, simulation->array(found.field));
+    return grid::upload(simulation->site().queue, found.grid, *array, elements.start(),
                         {static_cast<const std::byte*>(data), elements.bytes()});
   });
 }
 
 kernport_status read(kernport_simulation* simulation, const Elements& elements, void* data) {
   return guard([&]() -> Result<> {
-    KERNPORT_LET(field, find_elements(simulation, elements, data));
-    KERNPORT_LET(array, simulation->array(field));
-    return grid::download(simulation->site().queue, simulation->site().grid, *array,
-                          elements.start(), {static_cast<std::byte*>(data), elements.bytes()});
+    KERNPORT_LET(found, find_elements(simulation, elements, data, false));
+    KERNPORT_LET(array, simulation->array(found.field));
+    return grid::download(simulation->site().queue, found.grid, *array, elements.start(),
+                          {static_cast<std::byte*>(data), elements.bytes()});
   });
 }
 
@@ -107,10 +120,10 @@ kernport_status kernport_simulation_create(kernport_program* program, const int6
                     codegen::max_fused_steps);
     if (chosen.fuse != 0) target.request.fusion.steps = static_cast<int>(chosen.fuse);
     KERNPORT_LET(queue, device.queue());
+    grid::Site site{device, queue, std::move(target), grid, Module::share(chosen.module)};
+    KERNPORT_TRY(grid::check_grids(program->ir, site));
     *out_simulation =
-        make_counted<kernport_simulation>(
-            Ref<kernport_program>::share(program),
-            grid::Site{device, queue, std::move(target), grid, Module::share(chosen.module)})
+        make_counted<kernport_simulation>(Ref<kernport_program>::share(program), std::move(site))
             .detach();
     return {};
   });
@@ -148,6 +161,26 @@ kernport_status kernport_simulation_describe(kernport_simulation* simulation,
   });
 }
 
+kernport_status kernport_simulation_field_shape(kernport_simulation* simulation, const char* field,
+                                                int64_t* out_shape) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(simulation, field, out_shape);
+    KERNPORT_LET(at, grid::find_named("field", simulation->program().ir.fields, field));
+    KERNPORT_LET(grid, simulation->grid_of(at));
+    std::ranges::copy(grid.declared_shape(), out_shape);
+    return {};
+  });
+}
+
+kernport_status kernport_simulation_reshape(kernport_simulation* simulation, const char* field,
+                                            const int64_t* shape, uint32_t rank) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(simulation, field, shape);
+    KERNPORT_LET(at, grid::find_named("field", simulation->program().ir.fields, field));
+    return simulation->reshape(at, {shape, rank});
+  });
+}
+
 kernport_status kernport_simulation_write(kernport_simulation* simulation, const char* field,
                                           kernport_type type, const void* data, uint64_t count) {
   return write(simulation, {field, type, std::nullopt, count}, data);
@@ -174,12 +207,13 @@ kernport_status kernport_simulation_bind(kernport_simulation* simulation, const 
                                          kernport_type type, void* data, uint64_t count) {
   return guard([&]() -> Result<> {
     const Elements elements{field, type, std::nullopt, count};
-    KERNPORT_LET(at, find_elements(simulation, elements, data));
+    KERNPORT_LET(found, find_elements(simulation, elements, data, true));
     const grid::Site& site = simulation->site();
     KERNPORT_LET(buffer,
                  site.device.borrow(std::span(static_cast<std::byte*>(data), elements.bytes())));
     return simulation->bind(
-        at, grid::dense_view(site.grid, simulation->program().ir.fields[at], buffer));
+        found.field,
+        grid::dense_view(found.grid, simulation->program().ir.fields[found.field], buffer));
   });
 }
 
@@ -190,6 +224,11 @@ kernport_status kernport_simulation_bind_array(kernport_simulation* simulation, 
     KERNPORT_LET(view, read_struct(array));
     KERNPORT_REQUIRE(view.buffer);
     KERNPORT_LET(at, find_field(*simulation, field, view.type));
+    const codegen::Program& ir = simulation->program().ir;
+    if (grid::awaits_shape(ir, simulation->site(), ir.fields[at])) {
+      const std::size_t rank = ir.grids[ir.fields[at].grid].rank;
+      KERNPORT_TRY(simulation->reshape(at, {view.shape, std::min<std::size_t>(view.rank, rank)}));
+    }
     return simulation->bind(at, view);
   });
 }

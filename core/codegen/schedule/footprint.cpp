@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/ir/functions.hpp"
+
 namespace kernport::codegen {
 namespace {
 
@@ -61,8 +63,8 @@ int cost_of(const Node& node) {
     case Op::gather:
     case Op::divide: return 8;
     case Op::floor_divide:
-    case Op::modulo:
-    case Op::call: return 30;
+    case Op::modulo: return 30;
+    case Op::call: return functions[node.payload].cost;
     case Op::uniform:
     case Op::normal: return 100;
     default: return 1;

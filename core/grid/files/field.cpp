@@ -24,10 +24,11 @@ std::string as_tuple(std::span<const std::int64_t> numbers) {
 
 Result<Field> Field::find(const Simulation& simulation, const std::string& name) {
   KERNPORT_LET(info, simulation.program().field(name));
+  KERNPORT_LET(shape, simulation.shape_of(name));
   return Field{simulation,
                name,
                info.type,
-               simulation.shape(),
+               shape,
                info.components,
                [simulation, name](std::uint64_t first, Cells to) {
                  return simulation.read_part(name, first, to);

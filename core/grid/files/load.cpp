@@ -14,27 +14,38 @@
 namespace kernport::files {
 namespace {
 
-Result<Shape> grid_in(const Reader& file, const Program& program, const char* name) {
-  KERNPORT_LET(field, program.field(name));
-  const std::uint32_t rank = program.info().rank;
-  Shape shape = file.shape();
-  const bool fits = field.components == 0
-                        ? shape.size() == rank
-                        : shape.size() == rank + 1 && shape.back() == field.components;
-  if (!fits)
-    return file.refuse_because(fmt::format(
-        "its shape is {}, but field '{}' has {} {}{}", as_tuple(shape), name, rank,
-        rank == 1 ? "axis" : "axes",
-        field.components == 0 ? "" : fmt::format(" and then {} components", field.components)));
-  shape.resize(rank);
-  return shape;
+// The file's shape without the components. Those of a matrix may be one axis or two.
+Result<Shape> grid_in(const Reader& file, const kernport_field_info& field) {
+  const Shape shape = file.shape();
+  const auto end = shape.begin() + std::min<std::ptrdiff_t>(field.rank, std::ssize(shape));
+  const Shape rest(end, shape.end());
+  const bool is_matrix =
+      field.columns != 0 && rest == Shape{field.components / field.columns, field.columns};
+  if (shape.size() >= field.rank &&
+      (is_matrix || rest == (field.components == 0 ? Shape() : Shape{field.components})))
+    return Shape(shape.begin(), end);
+  return file.refuse_because(fmt::format(
+      "its shape is {}, but field '{}' has {} {}{}", as_tuple(shape), field.name, field.rank,
+      field.rank == 1 ? "axis" : "axes",
+      field.components == 0 ? "" : fmt::format(" and then {} components", field.components)));
 }
 
-Result<> load(const Field& field, Reader& file) {
-  const Shape shape = field.shape();
-  if (file.shape() != shape)
+Result<> take_shape(const Simulation& simulation, const kernport_field_info& field,
+                    const Reader& file) {
+  KERNPORT_LET(grid, grid_in(file, field));
+  const Result<> reshaped = simulation.reshape(field.name, grid);
+  if (reshaped) return {};
+  return file.refuse_because(reshaped.error().message);
+}
+
+Result<> load(const Simulation& simulation, const kernport_field_info& about, Reader& file) {
+  if (about.shaping == KERNPORT_SHAPED_BY_DATA && !simulation.shape_of(about.name))
+    KERNPORT_TRY(take_shape(simulation, about, file));
+  KERNPORT_LET(field, Field::find(simulation, about.name));
+  const Shape shape = file.shape();
+  if (const Result<Shape> grid = grid_in(file, about); !grid || *grid != field.grid)
     return file.refuse_because(fmt::format("its shape is {}, but field '{}' has the shape {}",
-                                           as_tuple(file.shape()), field.name, as_tuple(shape)));
+                                           as_tuple(shape), field.name, as_tuple(field.shape())));
 
   const auto read = [&](std::int64_t first, std::int64_t count, std::byte* data) {
     return file.read(first, count, data);
@@ -69,8 +80,10 @@ kernport_status kernport_file_shape(kernport_program* program, const char* field
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, field, path, out_shape);
     KERNPORT_LET(about, Program::share(program).field(field));
+    if (about.shaping != KERNPORT_SHAPED_BY_SIMULATION)
+      return refuse("'{}' has a shape of its own, which does not tell the simulation's", field);
     KERNPORT_LET(file, Reader::open(path, about.type, about.components));
-    KERNPORT_LET(grid, grid_in(file, Program::share(program), field));
+    KERNPORT_LET(grid, grid_in(file, about));
     std::ranges::copy(grid, out_shape);
     return {};
   });
@@ -80,8 +93,9 @@ kernport_status kernport_file_load(kernport_simulation* simulation, const char* 
                                    const char* path) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(simulation, field, path);
-    KERNPORT_LET(target, Field::find(Simulation::share(simulation), field));
-    KERNPORT_LET(file, Reader::open(path, target.type, target.components));
-    return load(target, file);
+    const Simulation shared = Simulation::share(simulation);
+    KERNPORT_LET(about, shared.program().field(field));
+    KERNPORT_LET(file, Reader::open(path, about.type, about.components));
+    return load(shared, about, file);
   });
 }

@@ -21,7 +21,8 @@ Result<Field> snapshot_of(Field field, const Queue& queue) {
   KERNPORT_TRY(site.queue.copy(buffer, 0, live->buffer, 0, bytes));
   KERNPORT_TRY(site.queue.finish());
   kept.buffer = std::move(buffer);
-  field.read = [queue, kept, grid = site.grid](std::uint64_t first, Cells to) {
+  KERNPORT_LET(own_grid, simulation.grid_of(at));
+  field.read = [queue, kept, grid = own_grid](std::uint64_t first, Cells to) {
     return grid::download(queue, grid, kept, static_cast<std::int64_t>(first),
                           {static_cast<std::byte*>(to.data), to.count * kept.cell_size});
   };

@@ -71,6 +71,7 @@ class Tuner {
     const int calls = count_calls(program_.step, kernel);
     if (calls == 0) return {};
     const codegen::Footprint footprint = footprint_of(program_, program_.kernels[kernel]);
+    if (!can_be_tuned(program_.kernels[kernel], footprint)) return {};
     KERNPORT_LET(geometry, geometry_of(program_, kernel, footprint, site_, fields_.arrays()));
     const codegen::Task task{program_, program_.kernels[kernel], footprint, geometry,
                              site_.target.dialect};

@@ -1,6 +1,7 @@
 // A note holds the gain and the budget in thousandths, and then the schedule's text.
 #include "grid/tune/winners.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <kernport/runtime/cache.hpp>
 #include <sstream>
@@ -107,7 +108,7 @@ Contest::Contest(const Site& site, std::string_view subject, std::uint64_t diges
     : device_(site.device),
       key_(fmt::format("kernport {} winner {:016x}", kernport_version(), digest)),
       name_(fmt::format("tuned schedule of {} at {}", subject,
-                        shape_text(std::span(site.grid.shape).first(site.grid.rank)))) {}
+                        shape_text(site.grid.declared_shape()))) {}
 
 std::optional<Winner> Contest::recall() const {
   const std::string note = recall_note(device_, key_).value_or("");
@@ -128,7 +129,17 @@ Result<> Contest::remember(const std::string& schedule, double gain, double budg
       fmt::format("{:.0f} {:.0f} {}", 1000 * gain, std::ceil(1000 * budget), schedule));
 }
 
+bool can_be_tuned(const codegen::Kernel& kernel, const codegen::Footprint& footprint) {
+  bool has_halo = false;
+  for_each_rule(kernel,
+                [&](const codegen::Rule& rule) { has_halo |= rule.kind == codegen::Rule::halo; });
+  return !has_halo && kernel.grid == codegen::main_grid && kernel.body.empty() && !kernel.group &&
+         std::ranges::none_of(footprint.fields, &codegen::FieldUse::indexed) &&
+         footprint.grids.size() == footprint.grids.count(codegen::main_grid);
+}
+
 KernelRequest request_of_kernel(const codegen::Task& task, const Site& site) {
+  if (!can_be_tuned(task.kernel, task.footprint)) return {site.target.request.plain};
   const std::optional<Winner> winner = Contest::of_kernel(task, site).recall();
   if (!winner) return {site.target.request.plain};
   // A default that won is chosen afresh, to suit the exact shape.

@@ -38,6 +38,10 @@ struct KernelRequest {
   std::optional<double> gain = {};  // if it is tuned
 };
 
+// The tuner's arrays hold noise, have no halo, and may be cut short. That would say nothing of a
+// kernel whose indices, branches or loops follow its data, or that meets other grids.
+bool can_be_tuned(const codegen::Kernel& kernel, const codegen::Footprint& footprint);
+
 KernelRequest request_of_kernel(const codegen::Task& task, const Site& site);
 
 }  // namespace kernport::grid

@@ -8,7 +8,8 @@
 #include <kernport/simulation.h>
 
 /* The shape that a simulation of the program needs in order to load this file into this field:
- * one extent for each of the program's axes. Reads only the header. */
+ * one extent for each of the program's axes. Reads only the header. Refuses a field with a shape
+ * of its own. */
 KERNPORT_FALLIBLE kernport_status kernport_file_shape(kernport_program* program, const char* field,
                                                       const char* path, int64_t* out_shape);
 

@@ -51,12 +51,25 @@ typedef struct kernport_program_info {
   const char* warnings;       /* ready to print, or "" */
 } kernport_program_info;
 
+/* What decides the shape of a field. */
+typedef uint32_t kernport_shaping;
+enum {
+  KERNPORT_SHAPED_BY_SIMULATION, /* it has the simulation's */
+  KERNPORT_SHAPED_BY_TEXT,       /* its declaration works it out */
+  KERNPORT_SHAPED_BY_DATA        /* its declaration has a `?` */
+};
+
+/* A field or an array. Every call that takes a field takes an array too. */
 typedef struct kernport_field_info {
   uint32_t struct_size;
   kernport_type type;
   const char* name;
   uint32_t components; /* 0 for a field declared without any */
-  uint32_t reserved;   /* zero */
+  uint32_t columns;    /* not 0 if the components are a matrix, row after row */
+  uint32_t rank;       /* not counting the components */
+  kernport_shaping shaping;
+  uint32_t is_array;
+  uint32_t reserved; /* zero */
 } kernport_field_info;
 
 /* A parameter or a reduction. */

@@ -48,6 +48,18 @@ KERNPORT_FALLIBLE kernport_status kernport_simulation_describe(kernport_simulati
 
 /* Fields. `type` must be the field's own. */
 
+/* One extent for each of the field's axes, without its components. KERNPORT_BAD_INPUT while it
+ * depends on a `?` that nothing has filled in. */
+KERNPORT_FALLIBLE kernport_status kernport_simulation_field_shape(kernport_simulation* simulation,
+                                                                  const char* field,
+                                                                  int64_t* out_shape);
+/* Fills in or changes each `?` in the field's declaration; its other extents must be as declared.
+ * All fields whose shapes change with it are zero afterwards, and no longer bound. The first whole
+ * write, bind or load of such a field does this by itself, where the data tells the shape. */
+KERNPORT_FALLIBLE kernport_status kernport_simulation_reshape(kernport_simulation* simulation,
+                                                              const char* field,
+                                                              const int64_t* shape, uint32_t rank);
+
 /* These copy a whole field, so `count` must be all its elements. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_write(kernport_simulation* simulation,
                                                             const char* field, kernport_type type,

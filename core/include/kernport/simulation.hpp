@@ -54,6 +54,19 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
     return Shape(all.shape, all.shape + all.rank);
   }
 
+  // Of a field or an array, without its components.
+  [[nodiscard]] Result<Shape> shape_of(const std::string& field) const {
+    KERNPORT_LET(about, program().field(field));
+    Shape extents(about.rank);
+    KERNPORT_TRY(check(kernport_simulation_field_shape(get(), field.c_str(), extents.data())));
+    return extents;
+  }
+  // Fills in or changes each `?` in its declaration. Fields whose shapes change are zero again.
+  [[nodiscard]] Result<> reshape(const std::string& field, const Shape& extents) const {
+    return check(kernport_simulation_reshape(get(), field.c_str(), extents.data(),
+                                             static_cast<std::uint32_t>(extents.size())));
+  }
+
   // These copy a whole field.
   [[nodiscard]] Result<> write(const std::string& field, ConstCells from) const {
     return check(kernport_simulation_write(get(), field.c_str(), from.type, from.data, from.count));
@@ -66,7 +79,8 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
       [[nodiscard]] Result<std::vector<T>> read(const std::string& field) const {
     KERNPORT_LET(about, program().field(field));
     std::size_t count = about.components == 0 ? 1 : about.components;
-    for (const std::int64_t extent : shape()) count *= static_cast<std::size_t>(extent);
+    KERNPORT_LET(extents, shape_of(field));
+    for (const std::int64_t extent : extents) count *= static_cast<std::size_t>(extent);
     std::vector<T> cells(count);
     KERNPORT_TRY(read(field, cells));
     return cells;

@@ -11,6 +11,8 @@
 namespace kernport::codegen::language {
 namespace {
 
+constexpr std::size_t max_shapes = 1024;
+
 Result<Type> type_named(const Context& context, syntax::Name name) {
   std::array<std::string_view, all_types.size()> names;
   std::transform(all_types.begin(), all_types.end(), names.begin(), name_of);
@@ -51,6 +53,9 @@ class FieldDeclarer {
     if (extents.size() > max_rank)
       return context_.text.error(at, "a shape has at most {} axes, not {}", max_rank,
                                  extents.size());
+    if (written_.size() == max_shapes)
+      return context_.text.error(at, "a program has at most {} grids and shapes of arrays",
+                                 max_shapes);
     const int grid = add_grid(program_, std::string(name.text),
                               std::vector<std::optional<Expr>>(extents.size()));
     written_.push_back({grid, &extents});
