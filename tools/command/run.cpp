@@ -37,8 +37,23 @@ Result<std::vector<Output>> parse_outputs(const RunFlags& flags) {
 Result<Shape> choose_shape(const RunFlags& flags, const Program& program,
                            const std::vector<Assignment>& inputs) {
   if (flags.shape) return parse_shape(*flags.shape);
-  if (inputs.empty()) return refuse("the shape is not known: give --shape, or an input with --in");
-  return file_shape(program, inputs.front().name, inputs.front().value);
+  for (const auto& [name, path] : inputs) {
+    KERNPORT_LET(field, program.field(name));
+    if (field.shaping == KERNPORT_SHAPED_BY_SIMULATION) return file_shape(program, name, path);
+  }
+  return refuse("the shape is not known: give --shape, or an input with --in{}",
+                inputs.empty() ? "" : " that has no shape of its own");
+}
+
+// Those that fill in a `?`, or all others.
+Result<> load_inputs(const Simulation& simulation, const std::vector<Assignment>& inputs,
+                     bool give_shapes) {
+  for (const auto& [name, path] : inputs) {
+    KERNPORT_LET(field, simulation.program().field(name));
+    if ((field.shaping == KERNPORT_SHAPED_BY_DATA) == give_shapes)
+      KERNPORT_TRY(load_file(simulation, name, path));
+  }
+  return {};
 }
 
 Result<SimulationOptions> choose_options(const RunFlags& flags, const Program& program) {
@@ -112,9 +127,10 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_LET(simulation, Simulation::create(program, shape, options));
   for (const std::string& setting : flags.settings)
     KERNPORT_TRY(apply_setting(simulation, setting));
+  KERNPORT_TRY(load_inputs(simulation, inputs, true));
   KERNPORT_TRY(check_files(simulation, outputs));
   KERNPORT_TRY(series.check(simulation));
-  for (const auto& [field, path] : inputs) KERNPORT_TRY(load_file(simulation, field, path));
+  KERNPORT_TRY(load_inputs(simulation, inputs, false));
 
   const Device device = simulation.device();
   tell_line(fmt::format("{}: {}", device.backend(), device.info().name));
