@@ -37,6 +37,7 @@ struct Context {
   Program program;
   std::unordered_map<std::string_view, Symbol> symbols;
   Operations operations;
+  int open_blocks = 0;  // of kernels and of the functions that they call, one inside the other
 
   const Symbol* find(std::string_view name) const;
   const Field& field(int index) const { return program.fields[static_cast<std::size_t>(index)]; }
