@@ -161,6 +161,7 @@ Result<Array> adopt_array(const Grid& grid, const Field& field, const kernport_a
   // The stride of a lone cell says nothing, and could be anything.
   for (int axis = 0; axis < grid.rank; ++axis)
     array.layout.strides[axis] = grid.shape[axis] > 1 ? view.strides[axis - grid.leading] : 1;
+  std::copy_n(view.ghosts, grid.rank - grid.leading, array.ghosts.begin() + grid.leading);
   if (field.components > 1) array.layout.component_stride = view.strides[view.rank - 1];
 
   if (!stays_in_buffer(grid, array))

@@ -40,6 +40,7 @@ struct Array {
   int cell_size = 0;  // in bytes
   int components = 1;
   bool is_own = false;  // we allocated it, so nothing else lives between its cells
+  Shape ghosts = {};    // layers that the caller has beyond both ends of each axis
 
   struct Axis {
     std::int64_t extent;

@@ -1,6 +1,8 @@
 // A note holds the gain and the budget in thousandths, and then the schedule's text.
 #include "grid/tune/winners.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <kernport/runtime/cache.hpp>

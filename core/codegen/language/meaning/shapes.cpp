@@ -59,7 +59,7 @@ class ExtentTranslator {
     for (std::size_t axis = 0; axis < written.extents->size(); ++axis) {
       const auto& extent = (*written.extents)[axis];
       if (!extent) continue;
-      KERNPORT_LET(value, Evaluator(typing_).value(*extent));
+      KERNPORT_LET(value, evaluator_.value(*extent));
       if (value.is_float())
         return context_.text.error(value.at, "an extent must be an integer; divide with '//'");
       if (value.literal() != nullptr && value.literal()->saturated() < 1)
@@ -87,6 +87,7 @@ class ExtentTranslator {
 
   Context& context_;
   Typing typing_;
+  Evaluator evaluator_{typing_};
   std::map<int, Waiting> waiting_;  // by grid
   std::size_t checked_ = 0;
 };
@@ -102,12 +103,9 @@ int add_grid(Program& program, std::string name, std::span<const std::optional<E
 
 int rows_of(Program& program, int grid) {
   if (program.grids[grid].rank == 1) return grid;
-  const std::optional<Expr> rows = length_of(program.extents, grid, 0);
+  const std::optional<Expr> rows =
+      program.extents.make(Op::length, Type::i64, {}, length_payload(grid, 0));
   return add_grid(program, program.grids[grid].name, {&rows, 1});
-}
-
-Expr length_of(Graph& graph, int grid, int axis) {
-  return graph.make(Op::length, Type::i64, {}, static_cast<std::uint64_t>(grid) * max_rank + axis);
 }
 
 Result<> translate_extents(Context& context, std::span<const WrittenGrid> grids) {

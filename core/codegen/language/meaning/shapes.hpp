@@ -13,8 +13,10 @@ int add_grid(Program& program, std::string name, std::span<const std::optional<E
 // The grid of one axis that has a cell for each place along axis 0 of this one.
 int rows_of(Program& program, int grid);
 
-// Op::length, in any graph.
-Expr length_of(Graph& graph, int grid, int axis);
+constexpr std::uint64_t length_payload(int grid, int axis) {
+  return static_cast<std::uint64_t>(grid) * max_rank + axis;
+}
+
 inline int rank_of(const Program& program, const Field& field) {
   return program.grids[field.grid].rank;
 }
