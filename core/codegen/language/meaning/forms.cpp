@@ -1,6 +1,7 @@
 #include "codegen/language/meaning/forms.hpp"
 
 #include "codegen/language/meaning/algebra.hpp"
+#include "codegen/language/meaning/differences.hpp"
 #include "codegen/language/meaning/integers.hpp"
 #include "codegen/language/meaning/shape_forms.hpp"
 #include "codegen/language/meaning/statement_forms.hpp"
@@ -16,7 +17,8 @@ const Forms& all_forms() {
         {"index", {.meaning = own_index, .required = {"axis"}, .needs_kernel = true}},
         {"extent", {.meaning = own_extent, .required = {"axis"}, .needs_kernel = true}}};
     Forms all;
-    for (const Forms& some : {shape_forms(), statement_forms(), algebra_forms(), of_the_grid})
+    for (const Forms& some :
+         {shape_forms(), statement_forms(), algebra_forms(), difference_forms(), of_the_grid})
       all.insert(some.begin(), some.end());
     return all;
   }();

@@ -38,7 +38,7 @@ Failure only_in_kernels(const Text& text, syntax::Name name) {
 }
 
 int axes_of(const Program& program, int grid) {
-  return grid == main_grid ? program.rank : program.grids[static_cast<std::size_t>(grid)].rank;
+  return program.grids[static_cast<std::size_t>(grid)].rank;
 }
 
 }  // namespace kernport::codegen::language
