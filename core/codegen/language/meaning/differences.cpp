@@ -62,7 +62,8 @@ class Differences {
   // added before they are multiplied.
   Formula weighted(const Value& x, const Stencil& stencil, int first_axis, int count = 1) const {
     const int cells = stencil.cells();
-    call_.context().operations.evaluated += static_cast<std::size_t>(cells) * cells;
+    call_.context().operations.evaluated +=
+        static_cast<std::size_t>(cells * cells) * (stencil.derivative + 1);
     const std::vector<Literal> weights = weights_of(stencil);
     std::optional<Formula> sum;
     for (int at = stencil.is_symmetric() ? cells / 2 : 0; at < cells; ++at) {
