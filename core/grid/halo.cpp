@@ -1,5 +1,7 @@
 #include "grid/halo.hpp"
 
+#include <algorithm>
+
 #include "grid/overlap.hpp"
 #include "support/fail.hpp"
 
@@ -20,6 +22,12 @@ std::map<int, Layers> layers_read(const codegen::Task& task) {
     }
   }
   return layers;
+}
+
+bool lie_in_ghosts(const Layers& layers, const Array& array) {
+  return std::ranges::equal(layers, array.ghosts, [](codegen::Reach reach, std::int64_t ghosts) {
+    return std::max(reach.low, reach.high) <= ghosts;
+  });
 }
 
 // An array with its halo.
@@ -51,7 +59,7 @@ Result<> check_halos(const codegen::Task& task, const std::map<int, Grid>& grids
     const std::string& name = task.program.fields[field].name;
     Grown grown{grids.at(field), *arrays[field]};
     grown.add(layers);
-    if (grown.array.is_own || !grown.fits_its_buffer() ||
+    if (!lie_in_ghosts(layers, grown.array) || !grown.fits_its_buffer() ||
         may_overlap_itself(grown.grid, grown.array))
       return refuse(
           "kernel '{}' reads the halo of '{}', but its array has no room for that: bind a view "
