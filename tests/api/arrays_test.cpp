@@ -235,6 +235,71 @@ TEST_P(Arrays, TakeAKernelCalledByName) {
   EXPECT_THAT(cells_of(u), Each(101));
 }
 
+TEST_P(Arrays, GiveTheirShapeToAnArrayOfTheLanguage) {
+  const Program program =
+      unwrap(Program::parse("field u : i32[1]\narray table : i32[?]\nkernel look { u = 10 * "
+                            "table[u] + extent(table, 0) }",
+                            "look.kern"));
+  const Array u = counted({3});
+  const Array table = unwrap(counted({5}).slice({{{}, {}, -1}}));
+  ASSERT_OK(unwrap(on_arrays(program, {{"table", table}, {"u", u}})).call("look"));
+  EXPECT_THAT(cells_of(u), ElementsAre(45, 35, 25));
+  EXPECT_TRUE(failed_with(on_arrays(program, {{"table", table}}), Status::bad_input, {"shape"}));
+}
+
+TEST_P(Arrays, LendTheirGhostsToTheRuleHalo) {
+  const Program program = unwrap(Program::parse(
+      "field u, next : i32[2]\nboundary u = halo\nkernel add { next = u[-1,-1] + 100 * u[0,1] }",
+      "halo.kern"));
+  const Array u = counted({2, 3}, {.ghosts = 1});
+  const Array next = zeros({2, 3});
+  const Simulation kernels = unwrap(on_arrays(program, {{"u", u}, {"next", next}}));
+  ASSERT_OK(u.sync_ghosts());
+  ASSERT_OK(kernels.call("add"));
+  EXPECT_THAT(cells_of(next), ElementsAre(105, 203, 4, 402, 500, 301));
+  ASSERT_OK(u.sync_ghosts(KERNPORT_GHOST_CONSTANT, 9));
+  ASSERT_OK(kernels.call("add"));
+  EXPECT_THAT(cells_of(next), ElementsAre(109, 209, 909, 409, 500, 901));
+}
+
+TEST_P(Arrays, LendDeepGhostsAndCornersToVectors) {
+  const Program program = unwrap(
+      Program::parse("field u, next : i32[2]\nboundary u = halo\n"
+                     "kernel add { next = u[-2,-2] + 3 * u[0,-1] + 5 * u[0,1] + 7 * u[2,2] }",
+                     "halo.kern"));
+  // The interiors of the second and the third have aligned rows.
+  for (const Array& u : {zeros({3, 37}, {.ghosts = 2}), zeros({3, 131}, {.ghosts = 2}),
+                         unwrap(zeros({7, 64}).interior({2, 16}))}) {
+    const Array whole = unwrap(u.with_ghosts());
+    ASSERT_OK(whole.upload(counting(whole.size())));
+    const auto pitch = static_cast<int>(whole.shape()[1]);
+    Ints expected = cells_of(u);
+    for (int& at : expected)
+      at = (at - 2 * pitch - 2) + 3 * (at - 1) + 5 * (at + 1) + 7 * (at + 2 * pitch + 2);
+    for (const char* schedule : {"", "lanes=4"}) {
+      const Array next = zeros(u.shape(), {.ghosts = 1});
+      ASSERT_OK(unwrap(on_arrays(program, {{"u", u}, {"next", next}}, {.schedule = schedule}))
+                    .call("add"));
+      EXPECT_EQ(cells_of(next), expected) << "rows of " << u.shape()[1] << ", " << schedule;
+    }
+  }
+}
+
+TEST_P(Arrays, AreRefusedWhereAHaloIsMissingOrStoredTo) {
+  const Program program = unwrap(Program::parse(
+      "field u, next : i32[1]\nboundary u = halo\nkernel k { next = u[2] }", "halo.kern"));
+  const auto call = [&](const Array& u, const Array& next) {
+    return unwrap(on_arrays(program, {{"u", u}, {"next", next}})).call("k");
+  };
+  const Array all = zeros({8});
+  const Array u = unwrap(unwrap(all.slice({{0, 6}})).interior({2}));
+  EXPECT_OK(call(u, unwrap(all.slice({{6, 8}}))));
+  EXPECT_TRUE(failed_with(call(u, unwrap(all.slice({{5, 7}}))), Status::bad_input,
+                          {"overlaps the halo of 'u'"}));
+  EXPECT_TRUE(failed_with(call(zeros({130}, {.ghosts = 1}), zeros({130})), Status::bad_input,
+                          {"halo of 'u'", "ghost layers"}));
+}
+
 TEST_P(Arrays, AreTheCallersHostMemoryWithNoCopy) {
   if (!device().supports("borrow/1")) GTEST_SKIP() << "the device cannot reach host memory";
   Ints pairs = {0, 0, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0};

@@ -101,6 +101,13 @@ def test_a_mask_is_the_same_however_pillow_saves_it(kernport, mode):
     assert load(kernport, "bool[2]") == [mask.tolist()]
 
 
+def test_a_picture_gives_an_array_its_shape(kernport):
+    write_png([[1, 2, 3]], GREY)
+    text = "field u : f32[1]\narray a : u8[?, ?]"
+    kernport.run(text, "--shape=4", "--in=a=in.png", "--out=a=a.npy")
+    assert np.load("a.npy").tolist() == [[1, 2, 3]]
+
+
 def test_a_black_drawing_on_a_transparent_ground_gets_a_warning(kernport):
     write_png([[[0, 255], [0, 0]]], GREY_ALPHA)
     done = kernport.run("field solid : bool[2]", "--in=solid=in.png")

@@ -27,6 +27,14 @@ def test_vti_frames_get_an_index_beside_them(kernport, name):
     assert listed("out/u.pvd") == [("2", "u_000002.vti"), ("4", "u_000004.vti")]
 
 
+def test_frames_of_an_array_have_its_own_shape(kernport):
+    values = np.arange(35).reshape(5, 7)
+    np.save("a.npy", values)
+    text = COUNTER + "\narray a : i32[?, ?]"
+    kernport.run(text, "--shape=2x3", "--in=a=a.npy", "--out=a=a.npy", "--out-every=1")
+    np.testing.assert_array_equal(np.load("a_000001.npy"), values)
+
+
 def test_a_frame_that_cannot_be_written_ends_the_run_and_leaves_a_valid_index(kernport):
     Path("u_000000000004.vti").mkdir()
     done = kernport.run(COUNTER, "--shape=2x3", *ENDLESS, "--out=u=u.vti", status=1)

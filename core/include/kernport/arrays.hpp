@@ -229,19 +229,24 @@ struct FieldArray {
   return {};
 }
 
-// A simulation of the program on these arrays. The first gives it its shape and its device.
+// A simulation of the program on these arrays. Its shape and device are those of the first that is
+// a field with no shape of its own.
 [[nodiscard]] inline Result<Simulation> on_arrays(const Program& program,
                                                   const std::vector<FieldArray>& arrays,
                                                   SimulationOptions options = {}) {
-  if (arrays.empty()) return Failure(Error{Status::bad_input, "give at least one array"});
-  const Array& first = arrays.front().array;
-  KERNPORT_LET(field, program.field(arrays.front().field));
-  Shape shape = first.shape();
-  if (field.components != 0 && !shape.empty()) shape.pop_back();
-  if (!options.device) options.device = Device::share(first.buffer().info().device);
-  KERNPORT_LET(simulation, Simulation::create(program, shape, options));
-  KERNPORT_TRY(bind_arrays(simulation, arrays));
-  return std::move(simulation);
+  for (const auto& [name, array] : arrays) {
+    KERNPORT_LET(field, program.field(name));
+    if (field.shaping != KERNPORT_SHAPED_BY_SIMULATION) continue;
+    Shape shape = array.shape();
+    if (shape.size() > field.rank) shape.resize(field.rank);
+    if (!options.device) options.device = Device::share(array.buffer().info().device);
+    KERNPORT_LET(simulation, Simulation::create(program, shape, options));
+    KERNPORT_TRY(bind_arrays(simulation, arrays));
+    return std::move(simulation);
+  }
+  return Failure(Error{Status::bad_input,
+                       "none of the arrays is a field that has the simulation's shape: create the "
+                       "simulation yourself, and call bind_arrays"});
 }
 
 }  // namespace kernport

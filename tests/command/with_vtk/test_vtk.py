@@ -43,6 +43,18 @@ def test_three_components_are_vectors(kernport):
     assert image.GetPointData().GetVectors().GetTuple(7 + 2) == tuple(values[1, 2])
 
 
+def test_arrays_and_other_grids_keep_their_own_shapes(kernport):
+    text = """
+        grid coarse = [extent(0) // 2, extent(1) // 2]
+        field u : f32[2]
+        field e : f32[coarse]
+        array bins : u32[5]
+    """
+    kernport.run(text, "--shape=4x6", "--out=e=e.vti", "--out=bins=bins.vti")
+    assert read_image("e.vti").GetDimensions() == (3, 2, 1)
+    assert read_image("bins.vti").GetDimensions() == (5, 1, 1)
+
+
 def test_a_series_lists_frames_that_hold_their_steps(kernport):
     text = "field ρ : f32[2]\nkernel k { ρ += index(1) }"
     Path("out").mkdir()
