@@ -2,188 +2,191 @@
 
 #include <algorithm>
 
-#include "codegen/language/meaning/boundaries.hpp"
-#include "codegen/language/meaning/choice.hpp"
-#include "codegen/language/meaning/operators.hpp"
-#include "codegen/language/meaning/slices.hpp"
+#include "codegen/language/meaning/fast.hpp"
+#include "codegen/language/meaning/statements/finish.hpp"
+#include "codegen/language/meaning/statements/groups.hpp"
+#include "codegen/language/meaning/statements/lists.hpp"
+#include "codegen/language/meaning/statements/run.hpp"
+#include "codegen/language/meaning/statements/slices.hpp"
+#include "codegen/language/meaning/statements/substitutions.hpp"
+#include "codegen/language/meaning/statements/survey.hpp"
 
 namespace kernport::codegen::language {
 namespace {
 
-// As Reducer.
-constexpr std::string_view reducer_names[] = {"sum", "product", "min", "max"};
+// Each pass over the kernels settles one more reduction, at least, that takes its type from a later
+// one. Real programs need two.
+constexpr int max_passes = 8;
 
-// What must be known of a whole kernel before its first statement is translated.
-struct Survey {
-  std::vector<Type> field_types;
-  std::vector<Place> random_calls;
+// All that one kernel is built with.
+struct Workshop {
+  Workshop(Context& context, TotalTypes& totals, int grid, Type default_float,
+           std::vector<Place> random_calls = {})
+      : kernel{.grid = grid},
+        typing(context, kernel.graph, default_float),
+        draft(typing, kernel, totals, grid, std::move(random_calls)),
+        frame(draft),
+        evaluator(typing, &frame) {
+    frame.evaluator = &evaluator;
+  }
+
+  Kernel kernel;
+  Typing typing;
+  Draft draft;
+  Frame frame;
+  Evaluator evaluator;
 };
 
-Survey survey(const Context& context, const syntax::Kernel& kernel) {
-  Survey found;
-  const auto look_at = [&](const syntax::Expression& expression) {
-    for (const syntax::Term& term : expression.terms) {
-      if (term.kind != syntax::Term::reference) continue;
-      const std::string_view name = term.token.spelling(context.text);
-      if (const Symbol* symbol = context.find(name); symbol && symbol->kind == Symbol::field)
-        found.field_types.push_back(context.field(symbol->index).type);
-      else if (const Builtin* builtin = term.called ? find_builtin(name) : nullptr;
-               builtin && builtin->kind == Builtin::random)
-        found.random_calls.push_back(term.token.at);
-    }
-  };
-  for (const syntax::Statement& statement : kernel.statements) {
-    if (const auto* assignment = std::get_if<syntax::Assignment>(&statement))
-      look_at(assignment->target);
-    std::visit([&](const auto& any) { look_at(any.value); }, statement);
-  }
-  std::sort(found.random_calls.begin(), found.random_calls.end());
-  return found;
+Result<int> grid_named(const Context& context, syntax::Name name) {
+  if (const Symbol* symbol = context.find(name.text); symbol && symbol->kind == Symbol::grid)
+    return symbol->index;
+  KERNPORT_LET(field, context.field_named(name));
+  return context.field(field).grid;
 }
-
-// What the statements of a kernel can see, beyond the program's names.
-struct KernelScope : Scope {
-  KernelScope(Typing& typing, Kernel& kernel, std::vector<Place> calls)
-      : built(kernel), cells(typing, kernel), random_calls(std::move(calls)) {}
-
-  LocalKind find_local(std::string_view name) const override {
-    return lets.contains(name) ? LocalKind::value : LocalKind::none;
-  }
-  std::vector<std::string_view> local_names() const override {
-    std::vector<std::string_view> names;
-    for (const auto& [name, let] : lets) names.push_back(name);
-    return names;
-  }
-  Result<Value> read_local(Typing&, syntax::Name name, std::span<const Value>) override {
-    return lets.at(name.text).value;
-  }
-  Kernel* kernel() override { return &built; }
-  Result<Value> read(Typing&, const Cell& cell) override { return cells.read(cell); }
-  std::uint64_t number_random_call(Place at) override {
-    return std::lower_bound(random_calls.begin(), random_calls.end(), at) - random_calls.begin();
-  }
-
-  struct Let {
-    Value value;
-    Place at = 0;
-  };
-
-  Kernel& built;
-  Cells cells;
-  std::vector<Place> random_calls;  // sorted
-  std::unordered_map<std::string_view, Let> lets;
-};
 
 class KernelTranslator {
  public:
-  KernelTranslator(Context& context, Kernel& kernel, Survey survey)
-      : context_(context),
-        kernel_(kernel),
-        typing_(context, kernel.graph, default_float_for(survey.field_types)),
-        scope_(typing_, kernel, std::move(survey.random_calls)),
-        evaluator_(typing_, &scope_) {}
+  explicit KernelTranslator(Context& context) : context_(context), boundaries_(context) {}
 
-  Result<> translate(const syntax::Kernel& written, const Boundaries& boundaries) {
-    kernel_.name = written.name.text;
-    if (!written.over.empty()) {
-      KERNPORT_LET(slices, translate_slices(context_, written.over));
-      kernel_.over = slices;
+  TotalTypes totals;
+
+  Result<> add_boundaries() {
+    for (const syntax::Boundary& line : context_.file.boundaries)
+      KERNPORT_TRY(boundaries_.add(line));
+    return {};
+  }
+
+  Result<Kernel> translate(const syntax::Kernel& written, const Substitutions& substitutions) {
+    Survey found;
+    int grid = main_grid;
+    KERNPORT_TRY(substitutions.with_fields(context_, [&]() -> Result<> {
+      found = survey(context_, written);
+      grid = found.stored_grid.value_or(main_grid);
+      return written.on ? syntax::set(grid, grid_named(context_, *written.on)) : Result<>();
+    }));
+    KERNPORT_TRY(substitutions.refuse_unused(context_, written.name, found.names));
+
+    // With neither `on` nor a store, its first read decides, and only the translation finds that.
+    for (bool is_known = written.on || found.stored_grid;; is_known = true) {
+      Workshop shop(context_, totals, grid, default_float_for(found.field_types),
+                    found.random_calls);
+      shop.kernel.name = written.name.text;
+      KERNPORT_TRY(substitutions.give_values(shop.evaluator));
+      const Result<> done =
+          substitutions.with_fields(context_, [&] { return run_kernel(shop.frame, written); });
+      const std::optional<int> first = shop.draft.cells.first_field();
+      if (!is_known && first && context_.field(*first).grid != grid) {
+        grid = context_.field(*first).grid;
+        continue;
+      }
+      KERNPORT_TRY(done);
+      KERNPORT_TRY(finish(shop));
+      if (written.fast) make_fast(shop.kernel);
+      KERNPORT_TRY(context_.check_operations(written.name.at));
+      return std::move(shop.kernel);
     }
-    for (const syntax::Statement& statement : written.statements)
-      KERNPORT_TRY(std::visit([this](const auto& any) { return run(any); }, statement));
-    evaluator_.drop_unused_reads(kernel_);
-    KERNPORT_TRY(scope_.cells.check_independence());
-    KERNPORT_TRY(boundaries.attach(kernel_));
-    if (!kernel_.over) scope_.cells.warn_of_missing_boundaries();
-    record_names(written);
-    return context_.check_operations(written.name.at);
+  }
+
+  Result<> finish(Workshop& shop) const {
+    return finish_kernel(shop.draft, shop.evaluator, boundaries_);
   }
 
  private:
-  Result<> run(const syntax::Let& let) {
-    if (const Symbol* symbol = context_.find(let.name.text);
-        symbol && symbol->kind != Symbol::total)
-      return context_.name_taken(let.name, symbol->description(), symbol->at);
-    KERNPORT_LET(value, evaluator_.value(let.value));
-    const auto [earlier, is_new] = scope_.lets.insert({let.name.text, {value, let.name.at}});
-    if (!is_new) return context_.name_taken(let.name, "a 'let'", earlier->second.at);
-    return {};
-  }
-
-  Result<> run(const syntax::Assignment& assignment) {
-    KERNPORT_LET(cell, evaluator_.cell(assignment.target));
-    if (!assignment.update) {
-      KERNPORT_LET(value, evaluator_.value(assignment.value));
-      return scope_.cells.store(cell, value);
-    }
-    KERNPORT_LET(old, scope_.cells.read(cell));
-    KERNPORT_LET(change, evaluator_.value(assignment.value));
-    KERNPORT_LET(updated, infix(typing_, *assignment.update, old, change));
-    return scope_.cells.store(cell, {updated.form, change.at});
-  }
-
-  Result<> run(const syntax::Reduce& reduce) {
-    KERNPORT_LET(reducer, choose(context_.text, reduce.reducer, "reduction", reducer_names));
-    const Symbol& symbol = *context_.find(reduce.name.text);
-    if (!reduced_.insert(symbol.index).second)
-      return context_.text.error(reduce.name.at, "this kernel already reduces {}",
-                                 quote(reduce.name.text));
-    KERNPORT_LET(value, evaluator_.value(reduce.value));
-    KERNPORT_LET(typed, typing_.settle(value));
-
-    Total& total = context_.program.totals[static_cast<std::size_t>(symbol.index)];
-    if (symbol.at == reduce.name.at) total.type = typed.type;
-    if (total.type != typed.type)
-      return context_.text.error(
-          value.at, "{0} is {1} on line {2}, but {3} here; cast with {1}(...)", quote(total.name),
-          name_of(total.type), context_.text.line_of(symbol.at), name_of(typed.type));
-    kernel_.reductions.push_back({symbol.index, static_cast<Reducer>(reducer), typed.expr});
-    return {};
-  }
-
-  // Last of all, since a weak `let` gets its node only when it is used.
-  void record_names(const syntax::Kernel& written) {
-    for (const syntax::Statement& statement : written.statements)
-      if (const auto* let = std::get_if<syntax::Let>(&statement))
-        if (const auto node = typing_.node_of(scope_.lets.at(let->name.text).value))
-          kernel_.names.emplace_back(*node, let->name.text);
+  Result<> run_kernel(Frame& frame, const syntax::Kernel& written) const {
+    Draft& draft = *frame.draft;
+    const int axes = draft.cells.axes();
+    if (axes > context_.program.rank)
+      return context_.text.error(written.on.value_or(written.name).at,
+                                 "a kernel runs over at most the {} of the fields, but this array "
+                                 "has {}; give it indices",
+                                 count_of(context_.program.rank, "axis", "axes"), axes);
+    if (!written.group.empty()) KERNPORT_TRY(set_group(frame, written));
+    if (written.list) KERNPORT_TRY(follow_list(draft, *written.list));
+    if (!written.over.empty())
+      KERNPORT_TRY(
+          syntax::set(draft.kernel.over, translate_slices(*frame.evaluator, axes, written.over)));
+    return run_block(frame, written.statements, written.name.at);
   }
 
   Context& context_;
-  Kernel& kernel_;
-  Typing typing_;
-  KernelScope scope_;
-  Evaluator evaluator_;
-  std::set<int> reduced_;
+  Boundaries boundaries_;
 };
+
+// A mistake may come from a wrong guess at a reduction's type, so the pass then goes on, to learn.
+Result<> translate_once(Context& context, KernelTranslator& translator) {
+  Result<> first;
+  int mistakes = 0;
+  for (const syntax::Kernel& written : context.file.kernels) {
+    const Result<> done =
+        syntax::append(context.program.kernels, translator.translate(written, {}));
+    if (done) continue;
+    if (first) first = done;
+    if (translator.totals.assumed.empty() || ++mistakes == max_passes) break;
+  }
+  return first;
+}
 
 }  // namespace
 
 Result<> declare_totals(Context& context) {
   std::vector<Total>& totals = context.program.totals;
   for (const syntax::Kernel& kernel : context.file.kernels) {
-    for (const syntax::Statement& statement : kernel.statements) {
-      const auto* reduce = std::get_if<syntax::Reduce>(&statement);
+    for (const syntax::Statement* statement : syntax::all_statements(kernel.statements)) {
+      const auto* reduce = std::get_if<syntax::Reduce>(&statement->form);
       if (reduce == nullptr) continue;
       const Symbol* earlier = context.find(reduce->name.text);
       if (earlier != nullptr && earlier->kind == Symbol::total) continue;
       KERNPORT_TRY(context.add_symbol(reduce->name, Symbol::total, totals.size()));
-      totals.push_back({std::string(reduce->name.text)});
+      // The first guess: an integer yields to whatever float it meets.
+      totals.push_back({std::string(reduce->name.text), Type::i64});
     }
   }
   return {};
 }
 
 Result<> translate_kernels(Context& context, const syntax::File& file) {
-  Boundaries boundaries(context);
-  for (const syntax::Boundary& line : file.boundaries) KERNPORT_TRY(boundaries.add(line));
-  context.program.kernels.reserve(file.kernels.size());
-  for (const syntax::Kernel& written : file.kernels) {
-    Kernel& kernel = context.program.kernels.emplace_back();
-    KernelTranslator translator(context, kernel, survey(context, written));
-    KERNPORT_TRY(translator.translate(written, boundaries));
+  KernelTranslator translator(context);
+  KERNPORT_TRY(translator.add_boundaries());
+  const Operations operations = context.operations;
+  for (int pass = 1;; ++pass) {
+    context.operations = operations;
+    context.program.kernels.clear();
+    context.program.kernels.reserve(file.kernels.size());
+    translator.totals = {};
+    const Result<> done = translate_once(context, translator);
+    const auto wrong = std::ranges::find_if(translator.totals.assumed, [&](const auto& guess) {
+      return context.program.totals[guess.first].type != guess.second;
+    });
+    if (wrong == translator.totals.assumed.end()) return done;
+    const std::string& name = context.program.totals[wrong->first].name;
+    if (pass == max_passes)
+      return context.text.error(context.find(name)->at,
+                                "the type of {} hangs on too many later reductions; cast its value",
+                                quote(name));
   }
-  return {};
+}
+
+Result<Kernel> copy_kernel(Context& context, const syntax::Kernel& written,
+                           std::span<const Substitution> substitutions) {
+  KERNPORT_LET(checked, Substitutions::of(context, substitutions));
+  KernelTranslator translator(context);
+  KERNPORT_TRY(translator.add_boundaries());
+  for (int total = 0; total < std::ssize(context.program.totals); ++total)
+    translator.totals.settled.insert(total);
+  return translator.translate(written, checked);
+}
+
+Result<Kernel> make_scalar_kernel(
+    Context& context, std::string name, Type default_float,
+    const std::function<Result<>(Typing&, Evaluator&, Kernel&)>& write) {
+  KernelTranslator translator(context);
+  Workshop shop(context, translator.totals, main_grid, default_float);
+  shop.kernel.name = std::move(name);
+  shop.kernel.grid = single_cell;
+  KERNPORT_TRY(write(shop.typing, shop.evaluator, shop.kernel));
+  if (!shop.kernel.gathered.empty()) KERNPORT_TRY(translator.add_boundaries());
+  KERNPORT_TRY(translator.finish(shop));
+  return std::move(shop.kernel);
 }
 
 }  // namespace kernport::codegen::language

@@ -1,14 +1,32 @@
-// Translates the kernels: their ranges and their statements.
+// Translates kernels: those of the text, their copies on other fields, and those of one cell.
 #pragma once
 
-#include "codegen/language/meaning/context.hpp"
+#include <functional>
+
+#include "codegen/language/meaning/evaluator.hpp"
 
 namespace kernport::codegen::language {
+
+// The names that kernels reduce into.
+Result<> declare_totals(Context& context);
 
 // Also checks the boundary lines, and gives the reductions their types.
 Result<> translate_kernels(Context& context, const syntax::File& file);
 
-// The names that kernels reduce into.
-Result<> declare_totals(Context& context);
+// A field or an array for another, or a value for a constant or a parameter.
+struct Substitution {
+  syntax::Name name;
+  const syntax::Expression* value = nullptr;
+};
+
+// The next two come after translate_kernels. Here all substitutions happen at once, and the copy
+// keeps the kernel's name.
+Result<Kernel> copy_kernel(Context& context, const syntax::Kernel& written,
+                           std::span<const Substitution> substitutions);
+
+// On `single_cell`. `write` adds to its body, and may evaluate what needs no cell.
+Result<Kernel> make_scalar_kernel(
+    Context& context, std::string name, Type default_float,
+    const std::function<Result<>(Typing&, Evaluator&, Kernel&)>& write);
 
 }  // namespace kernport::codegen::language

@@ -3,11 +3,13 @@
 
 #include <span>
 
-#include "codegen/language/meaning/context.hpp"
+#include "codegen/language/meaning/evaluator.hpp"
 
 namespace kernport::codegen::language {
 
+// Of a grid with that many `axes`.
 // Every number in the result lies within ±2^62, so arithmetic with an extent cannot overflow.
-Result<PerAxis<Slice>> translate_slices(Context& context, std::span<const syntax::Slice> written);
+Result<PerAxis<Slice>> translate_slices(Evaluator& evaluator, int axes,
+                                        std::span<const syntax::Slice> written);
 
 }  // namespace kernport::codegen::language

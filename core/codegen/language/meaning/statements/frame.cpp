@@ -1,0 +1,127 @@
+#include "codegen/language/meaning/statements/frame.hpp"
+
+#include "codegen/ir/totals.hpp"
+#include "codegen/language/meaning/operators.hpp"
+
+namespace kernport::codegen::language {
+
+std::string_view Binding::description() const {
+  constexpr std::string_view descriptions[] = {"a 'let'", "an argument", "a loop's counter",
+                                               "a 'var'", "a shared array"};
+  return descriptions[kind];
+}
+
+Frame::Frame(Evaluator& evaluator, Flow& flow, const syntax::Function& function,
+             const Frame* caller)
+    : typing(evaluator.typing()),
+      flow(flow),
+      draft(caller == nullptr ? nullptr : caller->draft),
+      evaluator(&evaluator),
+      function(&function),
+      caller(caller) {}
+
+Result<Condition> Frame::condition(const syntax::Expression& written) {
+  KERNPORT_LET(truth, value(written));
+  return condition_of(typing, truth);
+}
+
+const Binding* Frame::find(std::string_view name) const {
+  const auto found = bindings_.find(name);
+  return found == bindings_.end() ? nullptr : &found->second;
+}
+
+Result<> Frame::bind(Binding binding) {
+  const syntax::Name name = binding.name;
+  if (const Symbol* symbol = context().find(name.text); symbol != nullptr && function == nullptr)
+    if (symbol->kind != Symbol::total || !is_reduction(context().program.totals[symbol->index]))
+      return context().name_taken(name, symbol->description(), symbol->at);
+  if (const Binding* earlier = find(name.text))
+    return context().name_taken(name, earlier->description(), earlier->name.at);
+  bindings_.emplace(name.text, std::move(binding));
+  order_.push_back(name.text);
+  return {};
+}
+
+Result<> Frame::scoped(const Flow::Action& body) {
+  const std::size_t names = order_.size();
+  const int variables = variables_;
+  KERNPORT_TRY(body());
+  for (; order_.size() > names; order_.pop_back()) bindings_.erase(order_.back());
+  flow.forget_variables_from(variables);
+  return {};
+}
+
+Scope::LocalKind Frame::find_local(std::string_view name) const {
+  const Binding* binding = find(name);
+  if (binding == nullptr) return LocalKind::none;
+  return binding->kind == Binding::shared ? LocalKind::array : LocalKind::value;
+}
+
+std::vector<std::string_view> Frame::local_names() const { return order_; }
+
+Result<Value> Frame::read_local(Typing&, syntax::Name name, std::span<const Value> indices) {
+  const Binding& binding = *find(name.text);
+  if (binding.kind == Binding::variable)
+    return generate(context(), binding.value.dimensions(), name.at,
+                    [&](int component) { return *flow.find(binding.slot(component)); });
+  if (binding.kind != Binding::shared) {
+    if (const Literal* literal = binding.value.literal())
+      return exact(context(), *literal, name.at);
+    return binding.value;
+  }
+  const Local& array = draft->kernel.locals[static_cast<std::size_t>(binding.which)];
+  KERNPORT_LET(operands, indices_into(typing, name, array.shape.size(), indices));
+  const Step load{
+      .kind = Step::load, .operands = operands, .which = binding.which, .is_shared = true};
+  return Value{Typed{draft->steps.give(load, array.type, flow.guard()), *binding.type}, name.at};
+}
+
+Result<Value> Frame::read(Typing&, const Cell& cell) {
+  if (draft == nullptr) return Scope::read(typing, cell);
+  KERNPORT_LET(slot, draft->cells.slot_of(cell));
+  const Value* stored = cell.as_it_began ? nullptr : draft->flow.find(slot);
+  if (stored == nullptr) return draft->cells.read(slot, cell.at);
+  draft->cells.note_read(slot);
+  return Value{stored->form, cell.at, cell.field};
+}
+
+Result<Type> Frame::type_of_total(Typing&, int total, syntax::Name) {
+  const Total& read = context().program.totals[static_cast<std::size_t>(total)];
+  if (draft != nullptr && is_reduction(read) && !draft->totals.settled.contains(total))
+    draft->totals.assumed.emplace(total, read.type);
+  return read.type;
+}
+
+// In a run-time loop, each round draws with another seed.
+Result<Value> Frame::seed_of_draw(Typing&, const Value& seed) {
+  if (draft->run_time_loops == 0 || seed.is_float()) return seed;
+  // Odd, so no round repeats a seed, and large, so that neighbouring seeds stay apart.
+  const Expr stride = typing.make(Op::constant, Type::u64, {}, 0x9E3779B97F4A7C15U);
+  const int local = draft->steps.add_local({"draws", Type::u64, {}});
+  const Expr so_far = draft->steps.fetch(local);
+  draft->steps.assign(local, typing.make(Op::add, Type::u64, {so_far, stride}));
+  KERNPORT_LET(bits, typing.cast(seed, Type::u64));
+  return Value{Typed{typing.make(Op::add, Type::u64, {bits, so_far}), Type::u64}, seed.at};
+}
+
+std::uint64_t Frame::number_random_call(Place at) {
+  return draft->run_time_loops == 0 ? draft->draws.number(at) : draft->draws.number_further();
+}
+
+Result<std::vector<Expr>> indices_into(Typing& typing, syntax::Name name, std::size_t axes,
+                                       std::span<const Value> written) {
+  if (written.size() != axes)
+    return typing.text().error(name.at, "{} has {}, so it takes {}, not {}", quote(name.text),
+                               count_of(axes, "axis", "axes"), count_of(axes, "index", "indices"),
+                               written.size());
+  std::vector<Expr> indices;
+  for (const Value& value : written) {
+    if (value.is_float())
+      return typing.text().error(value.at, "an index must be an integer; cast it with i64(...)");
+    KERNPORT_LET(index, typing.cast(value, Type::i64));
+    indices.push_back(index);
+  }
+  return indices;
+}
+
+}  // namespace kernport::codegen::language

@@ -1,0 +1,73 @@
+// The local names of a kernel or of one call of a function, and all that its expressions can see.
+#pragma once
+
+#include "codegen/language/meaning/evaluator.hpp"
+#include "codegen/language/meaning/statements/draft.hpp"
+
+namespace kernport::codegen::language {
+
+struct Binding {
+  enum Kind : std::uint8_t { let, argument, counter, variable, shared };
+
+  Kind kind = let;
+  syntax::Name name;
+  Value value = {};  // of a variable, its first, which gives the dimensions
+  int which = 0;     // of a variable in the flow, or of a shared array among the kernel's locals
+  std::optional<Type> type = {};
+
+  // "a 'let'".
+  std::string_view description() const;
+  Slot slot(int component) const { return {Slot::variable, which, component, {}, type}; }
+};
+
+class Frame final : public Scope {
+ public:
+  // Of a kernel.
+  explicit Frame(Draft& draft) : typing(draft.typing), flow(draft.flow), draft(&draft) {}
+  // Of a function. There is no caller if a declaration calls it.
+  Frame(Evaluator& evaluator, Flow& flow, const syntax::Function& function, const Frame* caller);
+
+  Context& context() const { return typing.context(); }
+  Result<Value> value(const syntax::Expression& written) {
+    return evaluator->value_in(*this, written);
+  }
+  Result<Condition> condition(const syntax::Expression& written);
+
+  const Binding* find(std::string_view name) const;
+  // Refuses a name that is taken. In a function, a local name may hide one of the program's.
+  Result<> bind(Binding binding);
+  int new_variable() { return variables_++; }
+  // What the body binds ends with it.
+  Result<> scoped(const Flow::Action& body);
+
+  LocalKind find_local(std::string_view name) const override;
+  std::vector<std::string_view> local_names() const override;
+  Result<Value> read_local(Typing&, syntax::Name name, std::span<const Value> indices) override;
+  Kernel* kernel() override { return draft == nullptr ? nullptr : &draft->kernel; }
+  Result<Value> read(Typing&, const Cell& cell) override;
+  int axes(const Program&) override { return draft->cells.axes(); }
+  Expr coordinate(Typing&, int axis) override { return draft->cells.coordinate(axis); }
+  Result<Type> type_of_total(Typing&, int total, syntax::Name name) override;
+  Result<Value> seed_of_draw(Typing&, const Value& seed) override;
+  std::uint64_t number_random_call(Place at) override;
+
+  Typing& typing;
+  Flow& flow;
+  Draft* draft;  // null outside any kernel
+  Evaluator* evaluator = nullptr;
+  const syntax::Function* function = nullptr;
+  const Frame* caller = nullptr;
+  std::optional<Dimensions> result;  // of the function's first `return`
+  Flow::Action leave_loop;           // the innermost, if there is one
+
+ private:
+  std::unordered_map<std::string_view, Binding> bindings_;
+  std::vector<std::string_view> order_;
+  int variables_ = 0;
+};
+
+// One i64 for each of the `axes` of what has that name.
+Result<std::vector<Expr>> indices_into(Typing& typing, syntax::Name name, std::size_t axes,
+                                       std::span<const Value> written);
+
+}  // namespace kernport::codegen::language
