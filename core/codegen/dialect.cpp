@@ -35,6 +35,10 @@ Result<Dialect> Dialect::read(std::span<const kernport_dialect_entry> entries) {
   return dialect;
 }
 
+void Dialect::forgo_textures() {
+  std::erase_if(templates_, [](const auto& entry) { return entry.first.starts_with("texture."); });
+}
+
 std::string_view Dialect::find(std::string_view key) const {
   const auto found = templates_.find(key);
   return found == templates_.end() ? std::string_view() : found->second;
@@ -89,6 +93,8 @@ std::string_view key_of(Op op, std::uint64_t payload) {
     case Op::logical_or: return "or";
     case Op::select: return "select";
     case Op::call: return functions[payload].name;
+    case Op::sample:
+      return payload == 1 ? "texture.1d" : payload == 2 ? "texture.2d" : "texture.3d";
     case Op::bitcast: return "bitcast";
     case Op::from_half: return "from_half";
     case Op::to_half: return "to_half";

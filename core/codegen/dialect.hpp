@@ -35,6 +35,9 @@ class Dialect {
   // Of the items that can shuffle values; 0 if none can.
   int subgroup_size() const { return subgroup_size_; }
 
+  // For a device with no images, and for binaries that must suit any device.
+  void forgo_textures();
+
   // These give an empty view where the dialect has no such template.
   std::string_view find(std::string_view key) const;
   // The most specific of NAME.TYPE, NAME.float or NAME.integer, and NAME. A form with lanes looks

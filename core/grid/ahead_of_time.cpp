@@ -133,7 +133,8 @@ Result<std::string> emit(const codegen::Program& program, const Target& target) 
   return source_of(functions, target);
 }
 
-Result<std::string> emit_for_any_shape(const codegen::Program& program, const Target& target) {
+Result<std::string> emit_for_any_shape(const codegen::Program& program, Target target) {
+  target.dialect.forgo_textures();
   if (const int steps = target.request.fusion.steps.value_or(1); steps > 1)
     return refuse("{} steps cannot be fused ahead of time: a fused sweep needs the shape", steps);
   std::vector<Function> functions;

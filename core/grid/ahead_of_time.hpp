@@ -16,7 +16,7 @@ namespace kernport::grid {
 
 // All the code that any simulation of the program can need.
 [[nodiscard]] Result<std::string> emit_for_any_shape(const codegen::Program& program,
-                                                     const Target& target);
+                                                     Target target);
 
 // One program's part of a module that was compiled from that.
 class Prebuilt {

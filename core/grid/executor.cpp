@@ -179,6 +179,11 @@ Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays) {
                   totals_.buffer(), clock_,
                   blocks,           groups};
   setting.lengths = geometry.lengths;
+  for (const codegen::Argument& argument : entries.front().arguments) {
+    if (argument.kind != codegen::Argument::texture) continue;
+    KERNPORT_LET(texture, Texture::create(program_, task.kernel, argument, site_, arrays));
+    setting.textures.emplace(argument.which, std::move(texture));
+  }
   if (groups > 0) launches.emplace_back(entries.front(), setting, groups);
   if (reduces) launches.emplace_back(entries.back(), setting, 1);
   return launches;

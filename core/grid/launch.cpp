@@ -68,6 +68,9 @@ Launch::Launch(const Entry& entry, const Setting& setting, std::uint32_t groups)
       arguments_.push_back(setting.totals.at(0));
     } else if (argument.kind == Argument::scratch) {
       arguments_.push_back(setting.scratch.at(argument.type).at(0));
+    } else if (argument.kind == Argument::texture) {
+      textures_.push_back(setting.textures.at(argument.which));
+      arguments_.push_back(kernport::argument(textures_.back().view()));
     } else if (argument.kind == Argument::clock) {
       arguments_.push_back(setting.clock.at(0));
     } else {
@@ -83,8 +86,10 @@ Result<> Launch::enqueue(const Queue& queue, const Scalars& scalars) {
     if (argument.kind == Argument::parameter)
       put(words_[at], argument.type, scalars.bits(argument.which, argument.type));
     if (argument.kind == Argument::iteration) words_[at] = scalars.iteration() - scalars.clock();
-    if (arguments_[at].buffer == nullptr) arguments_[at].value = &words_[at];
+    if (arguments_[at].buffer == nullptr && arguments_[at].view == nullptr)
+      arguments_[at].value = &words_[at];
   }
+  for (const Texture& texture : textures_) KERNPORT_TRY(texture.refresh(queue));
   return queue.launch(entry_->kernel, shape_, std::span<const kernport_argument>(arguments_));
 }
 

@@ -7,6 +7,7 @@
 #include "codegen/ir/function.hpp"
 #include "codegen/schedule/plan.hpp"
 #include "grid/scalars.hpp"
+#include "grid/texture.hpp"
 
 namespace kernport::grid {
 
@@ -33,6 +34,7 @@ struct Setting {
   std::int64_t march = 1;
   std::map<codegen::Type, Buffer> scratch = {};
   std::map<int, codegen::Shape> lengths = {};  // as in Geometry
+  std::map<int, Texture> textures = {};        // by Argument::which
 };
 
 // It must not outlive the entry or the buffers.
@@ -47,6 +49,7 @@ class Launch {
   LaunchShape shape_;
   std::vector<std::uint64_t> words_;  // each scalar argument, in its first bytes
   std::vector<kernport_argument> arguments_;
+  std::vector<Texture> textures_;
 };
 
 }  // namespace kernport::grid

@@ -115,6 +115,7 @@ kernport_status kernport_simulation_create(kernport_program* program, const int6
     KERNPORT_LET(grid, grid::make_grid(program->ir, {shape, rank}));
     KERNPORT_LET(device, choose_device(*program, chosen.device));
     KERNPORT_LET(target, grid::make_target(device, chosen.schedule));
+    if (chosen.module != nullptr) target.dialect.forgo_textures();
     if (chosen.fuse > codegen::max_fused_steps)
       return refuse("{} steps cannot be fused: the most is {}", chosen.fuse,
                     codegen::max_fused_steps);

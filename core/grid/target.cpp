@@ -26,6 +26,7 @@ Result<Target> make_target(const Device& device, const char* schedule) {
   take(target.machine.shared_bytes, std::min<std::uint64_t>(info.shared_memory_bytes, 1 << 20));
   if (!target.dialect.find("shared.carve").empty())
     take(target.machine.carved_bytes, info.max_shared_memory_bytes);
+  if (!device.supports("image/1")) target.dialect.forgo_textures();
   target.machine.is_gpu = info.kind != KERNPORT_DEVICE_CPU;
   return std::move(target);
 }

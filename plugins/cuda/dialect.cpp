@@ -43,6 +43,7 @@ sdk::Dialect make_dialect() {
       {"language", "cuda"},
       {"kernel",
        "extern \"C\" __global__ void __launch_bounds__($items, $resident) $name($parameters) {"},
+      {"parameter.texture", "cudaTextureObject_t $name"},
       {"shared.carve", cuda_family::carve_shared_memory},
       {"subgroup.size", "32"},
       {"subgroup.shuffle", "__shfl_sync(0xffffffff, $0, $1)"},

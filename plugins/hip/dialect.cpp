@@ -15,6 +15,7 @@ sdk::Dialect make_dialect(const Target& target) {
       {"kernel",
        "extern \"C\" __global__ void __launch_bounds__($items, kp_resident($items, $resident))\n"
        "$name($parameters) {"},
+      {"parameter.texture", "hipTextureObject_t $name"},
       {"subgroup.shuffle", "__shfl($0, $1, kp_wave_size)"},
       {"sqrt.f32", "kp_sqrt($0)"},
   });
@@ -26,6 +27,9 @@ sdk::Dialect make_dialect(const Target& target) {
         {"fast_rsqrt.f32", "__builtin_amdgcn_rsqf($0)"},
     });
   }
+  // The gfx94x and gfx95x have no samplers.
+  if (target.architecture.starts_with("gfx94") || target.architecture.starts_with("gfx95"))
+    for (const char* key : {"texture.1d", "texture.2d", "texture.3d"}) dialect.set(key, "");
   if (target.carves_shared_memory) dialect.set("shared.carve", cuda_family::carve_shared_memory);
   return dialect;
 }

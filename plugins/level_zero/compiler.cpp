@@ -72,8 +72,10 @@ sdk::Made<Compiler> Compiler::open(Device* device, const std::string& architectu
 
 sdk::Dialect Compiler::dialect() const {
   const bool shuffles = device_ == nullptr || device_->gpu.info.subgroup_size > 1;
-  return opencl_c::make_dialect({shuffles ? opencl_c::Shuffles::intel : opencl_c::Shuffles::none,
-                                 device_ == nullptr || device_->gpu.has_64_bit_atomics});
+  return opencl_c::make_dialect(
+      {.shuffles = shuffles ? opencl_c::Shuffles::intel : opencl_c::Shuffles::none,
+       .has_64_bit_atomics = device_ == nullptr || device_->gpu.has_64_bit_atomics,
+       .has_images = false});
 }
 
 Result<std::string> Compiler::identity() const {

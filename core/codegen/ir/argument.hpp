@@ -27,6 +27,7 @@ struct Argument {
     clock,        // a buffer of one i64
     iteration,    // less the clock
     totals,       // the buffer of reductions
+    texture,      // of the kernel's `gathered[which]`, which has `axis` axes
     scratch,      // a buffer of this type, for the rings of a fused sweep
   };
 

@@ -24,6 +24,7 @@ struct Symbol {
     input,     // a buffer that is only read, and that no other parameter writes
     output,    // a buffer that no other parameter reaches
     aliased,   // any other buffer
+    texture,   // a parameter that is sampled
     shared,    // an array of `size` for each group, each of `lanes`
     array,     // an array of `size` for each call or work item
     variable,  // also a loop's counter, and what an atomic found

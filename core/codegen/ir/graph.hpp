@@ -26,6 +26,8 @@ enum class Op : std::uint8_t {
   length,     // payload: a grid times max_rank, plus an axis. i64
   gather,     // (an i64 for each of the program's axes, or the array's). payload: which of the
               // kernel's `gathered`. Has widened(the field's type)
+  sample,     // (what software interpolates, any gather from the same source, coordinates…), all
+              // f32. In lowered code (a texture's symbol, coordinates…), payload: how many axes
   result,     // payload: which step of the kernel's body gave it
 
   // Between any two types, narrow ones too. To a float it rounds once, from

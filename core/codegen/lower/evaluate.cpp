@@ -7,6 +7,7 @@
 #include "codegen/lower/gather.hpp"
 #include "codegen/lower/narrow.hpp"
 #include "codegen/lower/random.hpp"
+#include "codegen/lower/texture.hpp"
 #include "codegen/lower/totals.hpp"
 
 namespace kernport::codegen {
@@ -57,6 +58,7 @@ Value Evaluation::lower(Expr expr) const {
     case Op::total: return read_total(frame_, which);
     case Op::length: return frame_.length(which / max_rank, which % max_rank);
     case Op::gather: return gather(frame_, kernel_, which, operands, cells_.step);
+    case Op::sample: return sample(frame_, kernel_, expr, operands);
     case Op::uniform:
     case Op::normal: {
       Draw draw{kernel_.name, static_cast<std::uint32_t>(which), operands[0],

@@ -10,7 +10,7 @@ namespace {
 // Keeps lines readable, and nesting within what compilers take.
 constexpr std::size_t longest_inline = 72;
 
-constexpr std::array<std::string_view, 3> operand_keys = {"0", "1", "2"};
+constexpr std::array<std::string_view, 4> operand_keys = {"0", "1", "2", "3"};
 
 std::string count_up(std::uint64_t first, int count) {
   std::string text = std::to_string(first);

@@ -19,10 +19,11 @@ class FunctionPrinter {
     std::vector<std::string> unpacking;
     for (const auto& [argument, id] : function_.parameters) {
       const Symbol& symbol = function_.symbols[position(id)];
-      constexpr std::array keys = {"scalar", "input", "output", "aliased"};
-      const std::string text = spell(
-          std::string("parameter.") + keys[symbol.kind], symbol,
-          {{"name", expressions_.introduce(id)}, {"position", {std::to_string(unpacking.size())}}});
+      constexpr std::array keys = {"scalar", "input", "output", "aliased", "texture"};
+      const std::string text = spell(std::string("parameter.") + keys[symbol.kind], symbol,
+                                     {{"name", expressions_.introduce(id)},
+                                      {"position", {std::to_string(unpacking.size())}},
+                                      {"axes", {std::to_string(argument.axis)}}});
       parameters += (parameters.empty() ? "\n    " : ",\n    ") + text;
       unpacking.push_back(text);
     }

@@ -62,6 +62,9 @@ sdk::Dialect make_dialect(const std::string& helpers) {
       {"group_id", "blockIdx.$xyz"},
       {"item_id", "threadIdx.$xyz"},
       {"shared.declare", "__shared__ $type $name[$size];"},
+      {"texture.1d", "tex1D<float>($0, $1)"},
+      {"texture.2d", "tex2D<float>($0, $1, $2)"},
+      {"texture.3d", "tex3D<float>($0, $1, $2, $3)"},
       {"barrier", "__syncthreads();"},
 
       {"bitcast.f32", "__float_as_uint($0)"},

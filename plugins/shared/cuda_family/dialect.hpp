@@ -5,8 +5,8 @@
 
 namespace kernport::cuda_family {
 
-// All but the language, the kernel and subgroups. `helpers` is source that defines
-// kp_stream(address, vector), kp_from_half and kp_to_half.
+// All but the language, the kernel, subgroups and the type of a texture. `helpers` is source that
+// defines kp_stream(address, vector), kp_from_half and kp_to_half.
 [[nodiscard]] sdk::Dialect make_dialect(const std::string& helpers);
 
 // "shared.carve", for a plugin that has "kernel_attribute/1".

@@ -55,6 +55,15 @@ void add_functions(sdk::Dialect& dialect) {
   dialect.set("fast_pow.f32", "native_powr($0, $1)");
 }
 
+void add_textures(sdk::Dialect& dialect) {
+  dialect.set({
+      {"parameter.texture", "__read_only image${axes}d_t $name, sampler_t ${name}_sampler"},
+      {"texture.1d", "read_imagef($0, ${0}_sampler, $1).x"},
+      {"texture.2d", "read_imagef($0, ${0}_sampler, (float2)($1, $2)).x"},
+      {"texture.3d", "read_imagef($0, ${0}_sampler, (float4)($1, $2, $3, 0.0f)).x"},
+  });
+}
+
 // `space` is where the cells lie.
 void add_atomics(sdk::Dialect& dialect, const std::string& prefix, const std::string& space,
                  bool with_64_bits) {
@@ -116,6 +125,7 @@ sdk::Dialect make_dialect(const Abilities& abilities) {
       {"vector.lane", "$0.s$hex"},
   });
   add_functions(dialect);
+  if (abilities.has_images) add_textures(dialect);
   add_atomics(dialect, "atomic.", "__global", abilities.has_64_bit_atomics);
   add_atomics(dialect, "shared.atomic.", "__local", abilities.has_64_bit_atomics);
   if (abilities.shuffles == Shuffles::intel) add_intel_shuffles(dialect);

@@ -15,6 +15,7 @@ inline constexpr unsigned intel_subgroup_size = 16;
 struct Abilities {
   Shuffles shuffles = Shuffles::none;
   bool has_64_bit_atomics = true;
+  bool has_images = true;
 };
 
 sdk::Dialect make_dialect(const Abilities& abilities);

@@ -55,12 +55,7 @@ Result<Value> call_on_integers(const Use& use, const MathFunction& function) {
                                                   : use.typing.cast(value, type));
     operands.push_back(operand);
   }
-  const std::uint64_t which = call_of(function.name).payload;
-  const Expr result =
-      operands.size() == 1 ? use.typing.make(Op::call, type, {operands[0]}, which)
-      : operands.size() == 2
-          ? use.typing.make(Op::call, type, {operands[0], operands[1]}, which)
-          : use.typing.make(Op::call, type, {operands[0], operands[1], operands[2]}, which);
+  const Expr result = use.typing.make(Op::call, type, operands, call_of(function.name).payload);
   const bool drops_sign = function.gives == MathFunction::unsigned_twin;
   return given_as(use, result, drops_sign ? integer_of_size(size_of(type), false) : type);
 }

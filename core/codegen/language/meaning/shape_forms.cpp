@@ -5,6 +5,7 @@
 #include "codegen/language/meaning/integers.hpp"
 #include "codegen/language/meaning/sampling.hpp"
 #include "codegen/language/meaning/shapes.hpp"
+#include "codegen/language/meaning/textures.hpp"
 #include "codegen/language/meaning/transfers.hpp"
 #include "codegen/language/meaning/vectors.hpp"
 
@@ -55,6 +56,7 @@ Forms shape_forms() {
           {"sample_nearest", of_places(sample_nearest)},
           {"sample_linear", of_places(sample_linear)},
           {"sample_cubic", of_places(sample_cubic)},
+          {"sample_texture", of_places(sample_texture)},
           {"restrict", between_grids(restriction)},
           {"prolong", between_grids(prolongation)}};
 }

@@ -109,9 +109,9 @@ struct hipSurfaceObject_t {
 template <class Texel>
 Texel tex3D(hipTextureObject_t texture, float x, float y, float z) {
   const float place[] = {x, y, z};
-  Texel texel;
-  kp_here->sample(texture.handle, place, &texel);
-  return texel;
+  Texel channels[16 / sizeof(Texel)];
+  kp_here->sample(texture.handle, place, channels);
+  return channels[0];
 }
 template <class Texel>
 Texel tex2D(hipTextureObject_t texture, float x, float y) {
