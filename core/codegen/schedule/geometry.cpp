@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/schedule/folds.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::codegen {
@@ -53,6 +54,7 @@ Result<Box> named_box(const Program& program, const Kernel& kernel, const PerAxi
           access.offset[axis], axis);
     }
   }
+  KERNPORT_TRY(check_folded_reads(program, kernel, shape, box));
   return box;
 }
 
