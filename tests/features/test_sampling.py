@@ -155,7 +155,7 @@ def test_rotation_converges_to_the_exact_turn(run):
     [
         ("u = sample_linear(e, 1)", "'e' has 2 axes, so it takes 2 coordinates, not 1"),
         ("u = sample_cubic(coarse, 1, 1)", "'sample_cubic' takes the bare name of a field"),
-        ("u = prolong(2 * e)", "'prolong' takes the bare name of a field"),
+        ("u = prolong(2 * v)", "'prolong' takes the bare name of a field"),
         ("u = restrict(v)", "'restrict' takes a field of another grid, but 'v' lies on this"),
         ("u = prolong(a)", "'a' has 1 axis, but this kernel's cells have 2"),
         ("u = prolong(e, factor = 17)", "a factor must be from 1 to 16, not 17"),
