@@ -3,7 +3,7 @@
 
 #include <kernport/program.h>
 
-#include "codegen/ir/program.hpp"
+#include "codegen/ir/totals.hpp"
 #include "codegen/language/suggest.hpp"
 #include "support/counted.hpp"
 #include "support/fail.hpp"
@@ -17,9 +17,18 @@ struct kernport_program : kernport::Counted<kernport_program> {
 
 namespace kernport::grid {
 
+// Those of the text, without their copies and the scalar statements.
+inline std::span<const codegen::Kernel> written_kernels(const codegen::Program& program) {
+  return std::span(program.kernels).first(program.kernels.size() - program.made_kernels);
+}
+
+// The reductions and the states, which come first.
+inline std::span<const codegen::Total> named_totals(const codegen::Program& program) {
+  return totals_where(program, [](const codegen::Total& total) { return !total.name.empty(); });
+}
+
 // Where in a list of fields, parameters, kernels or totals this name stands.
-template <class Named>
-std::optional<int> position_of(const std::vector<Named>& list, std::string_view name) {
+std::optional<int> position_of(const auto& list, std::string_view name) {
   for (int at = 0; at < std::ssize(list); ++at)
     if (list[at].name == name) return at;
   return std::nullopt;
@@ -36,8 +45,7 @@ template <class... Lists>
   return refuse("the program has no {} '{}'{}", kind, name, codegen::did_you_mean(name, known));
 }
 
-template <class Named>
-[[nodiscard]] Result<int> find_named(std::string_view kind, const std::vector<Named>& list,
+[[nodiscard]] Result<int> find_named(std::string_view kind, const auto& list,
                                      std::string_view name) {
   if (const auto at = position_of(list, name)) return *at;
   return refuse_name(kind, name, list);

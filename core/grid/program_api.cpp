@@ -14,9 +14,9 @@ namespace {
 
 bool is_type(kernport_type type) { return type >= 1 && type <= codegen::all_types.size(); }
 
-template <class Named>
-Result<const Named*> element(std::string_view kind, const std::vector<Named>& list,
-                             std::uint32_t index) {
+template <class List>
+Result<const typename List::value_type*> element(std::string_view kind, const List& list,
+                                                 std::uint32_t index) {
   if (index >= list.size())
     return refuse("there is no {} {}: the program has {}", kind, index, list.size());
   return &list[index];
@@ -76,10 +76,13 @@ kernport_status kernport_program_describe(kernport_program* program,
     return fill_struct(out_info, {.rank = static_cast<std::uint32_t>(ir.rank),
                                   .field_count = count(ir.fields),
                                   .parameter_count = count(ir.parameters),
-                                  .kernel_count = count(ir.kernels),
-                                  .reduction_count = count(ir.totals),
+                                  .kernel_count = count(grid::written_kernels(ir)),
+                                  .reduction_count = count(totals_where(ir, codegen::is_reduction)),
                                   .features = program->features,
-                                  .warnings = ir.warnings.c_str()});
+                                  .warnings = ir.warnings.c_str(),
+                                  .state_count = count(totals_where(ir, codegen::is_state)),
+                                  .record_count = count(ir.records),
+                                  .ends_by_itself = codegen::ending_of(ir.step).empty() ? 0U : 1U});
   });
 }
 
@@ -105,8 +108,27 @@ kernport_status kernport_program_reduction(kernport_program* program, uint32_t i
                                            kernport_scalar_info* out_info) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
-    KERNPORT_LET(total, element("reduction", program->ir.totals, index));
+    KERNPORT_LET(total,
+                 element("reduction", totals_where(program->ir, codegen::is_reduction), index));
     return describe(total->name, total->type, out_info);
+  });
+}
+
+kernport_status kernport_program_state(kernport_program* program, uint32_t index,
+                                       kernport_scalar_info* out_info) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(program, out_info);
+    KERNPORT_LET(state, element("state", totals_where(program->ir, codegen::is_state), index));
+    return describe(state->name, state->type, out_info);
+  });
+}
+
+kernport_status kernport_program_record(kernport_program* program, uint32_t index,
+                                        kernport_scalar_info* out_info) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(program, out_info);
+    KERNPORT_LET(record, element("record", program->ir.records, index));
+    return describe(record->name, record->type, out_info);
   });
 }
 
@@ -114,7 +136,7 @@ kernport_status kernport_program_kernel(kernport_program* program, uint32_t inde
                                         const char** out_name) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_name);
-    KERNPORT_LET(kernel, element("kernel", program->ir.kernels, index));
+    KERNPORT_LET(kernel, element("kernel", grid::written_kernels(program->ir), index));
     *out_name = kernel->name.c_str();
     return {};
   });

@@ -76,17 +76,10 @@ std::string text_of(const kernport_scalar& scalar) {
 Scalars::Scalars(const codegen::Program& program) : parameters_(program.parameters) {}
 
 Result<> Scalars::set(int parameter, const kernport_scalar& value) {
-  if (kernport_type_name(value.type) == nullptr) return refuse("{} is not a type", value.type);
   codegen::Parameter& target = parameters_[parameter];
-  const Type type = target.type.value_or(Type::f64);
-  if (is_float(type)) {
-    target.bits = float_bits(type, real_for(type, value));
-  } else if (const auto whole = integer_in(value); whole && holds(type, *whole)) {
-    target.bits = whole->negative ? 0 - whole->magnitude : whole->magnitude;
-  } else {
-    return refuse("parameter '{}' is {}, which cannot hold {}", target.name, name_of(type),
-                  text_of(value));
-  }
+  KERNPORT_LET(bits,
+               bits_from_scalar(target.type.value_or(Type::f64), value, "parameter", target.name));
+  target.bits = bits;
   return {};
 }
 
@@ -98,6 +91,21 @@ kernport_scalar Scalars::get(int parameter) const {
 std::uint64_t Scalars::bits(int parameter, Type type) const {
   const codegen::Parameter& source = parameters_[parameter];
   return source.type ? source.bits : float_bits(type, std::bit_cast<double>(source.bits));
+}
+
+std::optional<std::uint64_t> Scalars::rounds_of(const codegen::Loop& loop) const {
+  if (!loop.parameter) return loop.rounds;
+  const Integer count = *integer_in(get(*loop.parameter));
+  return count.negative ? 0 : count.magnitude;
+}
+
+Result<std::uint64_t> bits_from_scalar(Type type, const kernport_scalar& value,
+                                       std::string_view kind, std::string_view name) {
+  if (kernport_type_name(value.type) == nullptr) return refuse("{} is not a type", value.type);
+  if (is_float(type)) return float_bits(type, real_for(type, value));
+  if (const auto whole = integer_in(value); whole && holds(type, *whole))
+    return whole->negative ? 0 - whole->magnitude : whole->magnitude;
+  return refuse("{} '{}' is {}, which cannot hold {}", kind, name, name_of(type), text_of(value));
 }
 
 kernport_scalar scalar_from_bits(Type type, std::uint64_t bits) {

@@ -18,6 +18,8 @@ class Scalars {
   kernport_scalar get(int parameter) const;
   // The parameter as a kernel takes it.
   std::uint64_t bits(int parameter, codegen::Type type) const;
+  // None if only its condition ends it.
+  std::optional<std::uint64_t> rounds_of(const codegen::Loop& loop) const;
 
   std::uint64_t iteration() const { return iteration_; }
   void count_steps(std::uint64_t steps) { iteration_ += steps; }
@@ -31,6 +33,10 @@ class Scalars {
   std::uint64_t clock_ = 0;
 };
 
+// As a value of widened(type). The kind and the name of its holder are for a refusal.
+[[nodiscard]] Result<std::uint64_t> bits_from_scalar(codegen::Type type,
+                                                     const kernport_scalar& value,
+                                                     std::string_view kind, std::string_view name);
 // The number that these bits of widened(type) stand for.
 kernport_scalar scalar_from_bits(codegen::Type type, std::uint64_t bits);
 

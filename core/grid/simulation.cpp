@@ -14,8 +14,11 @@ kernport_simulation::kernport_simulation(Ref<kernport_program> program, grid::Si
       fields_(program_->ir, site_),
       scalars_(program_->ir),
       executor_(program_->ir, site_),
-      step_graph_(program_->ir, site_, executor_),
-      fused_steps_(program_->ir, site_, fields_) {}
+      records_(program_->ir, site_),
+      conductor_(program_->ir, site_, fields_, executor_, scalars_, records_),
+      step_graph_(program_->ir, site_, executor_, records_),
+      fused_steps_(program_->ir, site_, fields_),
+      ending_(codegen::ending_of(program_->ir.step)) {}
 
 Result<> kernport_simulation::set(int parameter, const kernport_scalar& value) {
   step_graph_.forget();
@@ -46,19 +49,39 @@ void kernport_simulation::forget_arrays() {
   step_graph_.forget();
 }
 
+Result<kernport_scalar> kernport_simulation::total(int which) {
+  const codegen::Total& total = program_->ir.totals[which];
+  if (!conductor_.has_value(which))
+    return refuse("'{}' has no value yet: no kernel that reduces it has run", total.name);
+  KERNPORT_LET(bits, executor_.totals().read(which));
+  return grid::scalar_from_bits(total.type, bits);
+}
+
+Result<> kernport_simulation::set_state(int total, const kernport_scalar& value) {
+  const codegen::Total& state = program_->ir.totals[total];
+  KERNPORT_LET(bits, grid::bits_from_scalar(state.type, value, "state", state.name));
+  return executor_.totals().write(total, bits);
+}
+
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
   KERNPORT_TRY(prepare(steps, with_finish));
-  return conclude([&]() -> Result<> {
-    KERNPORT_TRY(fused_steps_.prepare(steps));
-    if (!std::exchange(initialised_, true)) KERNPORT_TRY(enqueue(program_->ir.init));
-    KERNPORT_TRY(progress_ ? step_and_report(steps) : enqueue_steps(steps));
-    KERNPORT_TRY(catch_up());
-    return with_finish ? enqueue(program_->ir.finish) : Result<>();
-  }());
+  const std::uint64_t first = scalars_.iteration();
+  conductor_.on_check_in(nullptr);
+  if (progress_)
+    conductor_.on_check_in([this, first, steps] {
+      const std::uint64_t done = scalars_.iteration() - first;
+      return progress_(done, has_ended_ ? done : steps);
+    });
+  return conclude(enqueue_run(steps, with_finish));
 }
 
 Result<> kernport_simulation::call(int kernel) {
-  return conclude(enqueue({codegen::Call{kernel}}));
+  const codegen::Block alone = {codegen::Call{kernel}};
+  return conclude([&]() -> Result<> {
+    KERNPORT_TRY(conductor_.rehearsal().play(alone));
+    KERNPORT_TRY(conductor_.enqueue(alone, "a call"));
+    return {};
+  }());
 }
 
 Result<> kernport_simulation::tune(double budget_seconds) {
@@ -73,64 +96,52 @@ Result<std::string> kernport_simulation::explain(std::uint64_t steps) {
   return grid::explain(program_->ir, site_, fields_, decision, steps);
 }
 
-// Walks through the run without launching anything. Whatever would be refused is refused before a
-// field changes, and all kernels compile as one module.
 Result<> kernport_simulation::prepare(std::uint64_t steps, bool with_finish) {
-  std::vector<codegen::Swap> swaps;
-  Result<> outcome = [&]() -> Result<> {
-    if (!initialised_) KERNPORT_TRY(rehearse(program_->ir.init, swaps));
-    const std::vector start(fields_.arrays().begin(), fields_.arrays().end());
-    for (std::uint64_t done = 1; done <= std::min(steps, grid::longest_period); ++done) {
-      KERNPORT_TRY(rehearse(program_->ir.step, swaps));
-      if (std::ranges::equal(start, fields_.arrays())) steps = done + steps % done;
-    }
-    return with_finish ? rehearse(program_->ir.finish, swaps) : Result<>();
-  }();
-  for (; !swaps.empty(); swaps.pop_back()) fields_.swap(swaps.back().first, swaps.back().second);
-  return outcome ? executor_.compile() : outcome;
+  grid::Rehearsal rehearsal = conductor_.rehearsal();
+  if (!initialised_) KERNPORT_TRY(rehearsal.play(program_->ir.init));
+  KERNPORT_TRY(rehearsal.play(program_->ir.step, steps));
+  if (with_finish) KERNPORT_TRY(rehearsal.play(program_->ir.finish));
+  return executor_.compile();
 }
 
-Result<> kernport_simulation::rehearse(const Block& block, std::vector<codegen::Swap>& swaps) {
-  for (const auto& item : block) {
-    if (const auto* swap = std::get_if<codegen::Swap>(&item)) {
-      fields_.swap(swap->first, swap->second);
-      swaps.push_back(*swap);
-    } else {
-      const int kernel = std::get<codegen::Call>(item).kernel;
-      KERNPORT_TRY(require_fields(kernel));
-      KERNPORT_TRY(executor_.prepare(kernel, fields_.arrays()));
-    }
+Result<> kernport_simulation::enqueue_run(std::uint64_t steps, bool with_finish) {
+  KERNPORT_TRY(fused_steps_.prepare(steps));
+  if (!initialised_) {
+    KERNPORT_TRY(conductor_.enqueue(program_->ir.init, "init"));
+    initialised_ = true;
+    // Only now is it known where an `until` has left the fields.
+    KERNPORT_TRY(prepare(steps, with_finish));
   }
+  // The caller may have moved the end.
+  if (has_ended_ && steps > 0) KERNPORT_TRY(test_ending());
+  KERNPORT_TRY(progress_ ? step_and_report(steps) : enqueue_steps(steps));
+  KERNPORT_TRY(catch_up());
+  if (with_finish) KERNPORT_TRY(conductor_.enqueue(program_->ir.finish, "finish"));
   return {};
 }
 
-Result<> kernport_simulation::require_fields(int kernel) {
-  for (const codegen::FieldUse& use : executor_.footprint(kernel).fields)
-    KERNPORT_TRY(fields_.require(use.field));
-  return {};
-}
-
-Result<> kernport_simulation::enqueue(const Block& block) {
-  for (const auto& item : block) {
-    if (const auto* swap = std::get_if<codegen::Swap>(&item)) {
-      fields_.swap(swap->first, swap->second);
-    } else {
-      const int kernel = std::get<codegen::Call>(item).kernel;
-      KERNPORT_TRY(require_fields(kernel));
-      KERNPORT_TRY(executor_.enqueue(kernel, fields_.arrays(), scalars_));
-    }
-  }
-  return {};
-}
-
-Result<> kernport_simulation::enqueue_step() {
-  KERNPORT_TRY(enqueue(program_->ir.step));
+Result<> kernport_simulation::enqueue_step(Actions actions) {
+  KERNPORT_TRY(conductor_.enqueue(actions, "step", scalars_.iteration() + 1));
   scalars_.count_steps(1);
   return {};
 }
 
+Result<> kernport_simulation::test_ending() {
+  KERNPORT_LET(is_met, conductor_.enqueue(ending_, "step", scalars_.iteration()));
+  has_ended_ = is_met;
+  return {};
+}
+
 Result<> kernport_simulation::enqueue_plain_steps(std::uint64_t steps) {
-  return step_graph_.advance(steps, fields_, scalars_, [this] { return enqueue_step(); });
+  if (ending_.empty())
+    return step_graph_.advance(steps, fields_, scalars_,
+                               [this](Actions actions) { return enqueue_step(actions); });
+  const Actions step = program_->ir.step;
+  for (; steps > 0 && !has_ended_; --steps) {
+    KERNPORT_TRY(enqueue_step(step.first(step.size() - ending_.size())));
+    KERNPORT_TRY(test_ending());
+  }
+  return {};
 }
 
 Result<> kernport_simulation::enqueue_steps(std::uint64_t steps) {
@@ -148,7 +159,8 @@ Result<> kernport_simulation::catch_up() {
 
 // Steps go in batches, which grow until waiting for one no longer shows in the rate.
 Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
-  constexpr double interval = 0.1;
+  constexpr double interval = grid::seconds_between_reports;
+  const std::uint64_t first = scalars_.iteration();
   std::uint64_t done = 0;
   std::uint64_t batch = 1;
   KERNPORT_TRY(site_.queue.finish());
@@ -160,6 +172,7 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
       batch = std::min(batch, steps - done);
       KERNPORT_TRY(enqueue_steps(batch));
       done += batch;
+      if (has_ended_) steps = done = scalars_.iteration() - first;
       if (done == steps) KERNPORT_TRY(catch_up());
       KERNPORT_TRY(site_.queue.finish());
       if (watch.seconds() < interval / 4) batch *= 2;
@@ -177,6 +190,9 @@ Result<> kernport_simulation::conclude(Result<> outcome) {
     executor_.forget_arrays();
     step_graph_.forget();
   }
+  Result<> drained = records_.drain();
   Result<> finished = site_.queue.finish();
-  return !outcome ? std::move(outcome) : !settled ? std::move(settled) : std::move(finished);
+  for (Result<>* result : {&outcome, &settled, &drained})
+    if (!*result) return std::move(*result);
+  return finished;
 }

@@ -1,7 +1,7 @@
 // The object behind a kernport_simulation: a program's state, and its time loop.
 #pragma once
 
-#include "grid/fields.hpp"
+#include "grid/conductor.hpp"
 #include "grid/fused/fused_steps.hpp"
 #include "grid/program.hpp"
 #include "grid/step_graph.hpp"
@@ -30,10 +30,9 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   }
   [[nodiscard]] Result<> reshape(int field, std::span<const std::int64_t> shape);
   [[nodiscard]] Result<> bind(int field, const kernport_array& view);
-  [[nodiscard]] Result<kernport_scalar> total(int which) {
-    KERNPORT_LET(bits, executor_.totals().read(which));
-    return kernport::grid::scalar_from_bits(program_->ir.totals[which].type, bits);
-  }
+  [[nodiscard]] Result<kernport_scalar> total(int which);
+  [[nodiscard]] Result<> set_state(int total, const kernport_scalar& value);
+  kernport::grid::Records& records() { return records_; }
 
   const kernport::grid::FusedSteps& fused_steps() const { return fused_steps_; }
 
@@ -45,13 +44,12 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<std::string> explain(std::uint64_t steps);
 
  private:
-  using Block = kernport::codegen::Block;
+  using Actions = kernport::codegen::Actions;
 
   [[nodiscard]] Result<> prepare(std::uint64_t steps, bool with_finish);
-  [[nodiscard]] Result<> rehearse(const Block& block, std::vector<kernport::codegen::Swap>& swaps);
-  [[nodiscard]] Result<> require_fields(int kernel);
-  [[nodiscard]] Result<> enqueue(const Block& block);
-  [[nodiscard]] Result<> enqueue_step();
+  [[nodiscard]] Result<> enqueue_run(std::uint64_t steps, bool with_finish);
+  [[nodiscard]] Result<> enqueue_step(Actions actions);
+  [[nodiscard]] Result<> test_ending();
   [[nodiscard]] Result<> enqueue_plain_steps(std::uint64_t steps);
   [[nodiscard]] Result<> enqueue_steps(std::uint64_t steps);
   [[nodiscard]] Result<> catch_up();
@@ -64,9 +62,13 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   kernport::grid::Fields fields_;
   kernport::grid::Scalars scalars_;
   kernport::grid::Executor executor_;
+  kernport::grid::Records records_;
+  kernport::grid::Conductor conductor_;
   kernport::grid::StepGraph step_graph_;
   kernport::grid::FusedSteps fused_steps_;
   std::uint64_t steps_owed_ = 0;  // too few for a sweep, or needed after the last
   Progress progress_;
   bool initialised_ = false;
+  Actions ending_;  // of `step until`
+  bool has_ended_ = false;
 };

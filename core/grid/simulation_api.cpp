@@ -91,8 +91,12 @@ Result<kernport_scalar> find_scalar(kernport_simulation* simulation, const char*
   KERNPORT_REQUIRE(simulation, name);
   const codegen::Program& ir = simulation->program().ir;
   if (const auto at = grid::position_of(ir.parameters, name)) return simulation->scalars().get(*at);
-  if (const auto at = grid::position_of(ir.totals, name)) return simulation->total(*at);
-  return grid::refuse_name("parameter or reduction", name, ir.parameters, ir.totals);
+  const auto totals = grid::named_totals(ir);
+  if (const auto at = grid::position_of(totals, name)) return simulation->total(*at);
+  return grid::refuse_name(totals_where(ir, codegen::is_state).empty()
+                               ? "parameter or reduction"
+                               : "parameter, state or reduction",
+                           name, ir.parameters, totals);
 }
 
 kernport_status run(kernport_simulation* simulation, std::uint64_t steps, bool with_finish) {
@@ -245,8 +249,14 @@ kernport_status kernport_simulation_set_scalar(kernport_simulation* simulation,
                                                const kernport_scalar* value) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(simulation, parameter, value);
-    KERNPORT_LET(at, grid::find_named("parameter", simulation->program().ir.parameters, parameter));
-    return simulation->set(at, *value);
+    const codegen::Program& ir = simulation->program().ir;
+    if (const auto at = grid::position_of(ir.parameters, parameter))
+      return simulation->set(*at, *value);
+    const auto states = totals_where(ir, codegen::is_state);
+    if (grid::position_of(states, parameter))
+      return simulation->set_state(*grid::position_of(ir.totals, parameter), *value);
+    return grid::refuse_name(states.empty() ? "parameter" : "parameter or state", parameter,
+                             ir.parameters, states);
   });
 }
 
@@ -281,7 +291,8 @@ kernport_status kernport_simulation_advance(kernport_simulation* simulation, uin
 kernport_status kernport_simulation_call(kernport_simulation* simulation, const char* kernel) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(simulation, kernel);
-    KERNPORT_LET(at, grid::find_named("kernel", simulation->program().ir.kernels, kernel));
+    KERNPORT_LET(
+        at, grid::find_named("kernel", grid::written_kernels(simulation->program().ir), kernel));
     return simulation->call(at);
   });
 }

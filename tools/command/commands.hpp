@@ -16,7 +16,7 @@ struct ScheduleFlags {
 struct RunFlags {
   std::string file;
   std::optional<std::string> shape;
-  std::string steps = "1";
+  std::optional<std::string> steps;
   std::vector<std::string> inputs;
   std::vector<std::string> settings;
   std::vector<std::string> outputs;

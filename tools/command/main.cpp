@@ -38,11 +38,13 @@ void declare(CLI::App& command, RunFlags& flags) {
   add_file(command, flags.file);
   command.add_option("--shape", flags.shape, "Such as 64x64 (default: that of the inputs)")
       ->option_text("SHAPE");
-  command.add_option("--steps", flags.steps, "How often `step` runs (default: 1)")
+  command
+      .add_option("--steps", flags.steps, "How often `step` runs (default: 1, or until it ends)")
       ->option_text("N");
   add_list(command, "--in", flags.inputs, "FIELD=FILE", "Load a field from a .npy file");
-  add_list(command, "--set", flags.settings, "PARAM=VALUE", "Change a parameter");
-  add_list(command, "--out", flags.outputs, "FIELD=FILE", "Save a field as .npy, .vti or .png");
+  add_list(command, "--set", flags.settings, "NAME=VALUE", "Change a parameter or a state");
+  add_list(command, "--out", flags.outputs, "NAME=FILE",
+           "Save a field (.npy, .vti, .png) or a record (.npy, .csv)");
   command.add_option("--out-every", flags.out_every, "Also save numbered outputs, every N steps")
       ->option_text("N");
   add_schedule(command, flags.schedule);

@@ -9,10 +9,13 @@
 #include "program_file.hpp"
 #include "progress.hpp"
 #include "series.hpp"
+#include "support/scalar_text.hpp"
 #include "values.hpp"
 
 namespace kernport::command {
 namespace {
+
+constexpr std::uint64_t no_limit = INT64_MAX;
 
 Result<std::vector<Assignment>> parse_inputs(const RunFlags& flags) {
   std::vector<Assignment> inputs;
@@ -32,6 +35,23 @@ Result<std::vector<Output>> parse_outputs(const RunFlags& flags) {
     outputs.push_back({output.name, output.value});
   }
   return outputs;
+}
+
+// Takes them off the list. They are saved once, since each holds the whole run.
+std::vector<Output> take_records(std::vector<Output>& outputs, const Program& program) {
+  const std::vector<kernport_scalar_info> records = program.records();
+  const auto rest = std::ranges::stable_partition(outputs, [&](const Output& output) {
+    return std::ranges::count(records, output.field, &kernport_scalar_info::name) == 0;
+  });
+  std::vector<Output> taken(rest.begin(), rest.end());
+  outputs.erase(rest.begin(), rest.end());
+  return taken;
+}
+
+std::vector<kernport_scalar_info> with_states(std::vector<kernport_scalar_info> scalars,
+                                              const Program& program) {
+  std::ranges::copy(program.states(), std::back_inserter(scalars));
+  return scalars;
 }
 
 Result<Shape> choose_shape(const RunFlags& flags, const Program& program,
@@ -66,10 +86,10 @@ Result<SimulationOptions> choose_options(const RunFlags& flags, const Program& p
 
 Result<> apply_setting(const Simulation& simulation, const std::string& text) {
   KERNPORT_LET(setting, parse_assignment(text, "--set", "alpha=0.2"));
-  const auto parameters = simulation.program().parameters();
-  const auto found = std::ranges::find(parameters, setting.name, &kernport_scalar_info::name);
+  const auto scalars = with_states(simulation.program().parameters(), simulation.program());
+  const auto found = std::ranges::find(scalars, setting.name, &kernport_scalar_info::name);
   // The library's refusal suggests the nearest name.
-  if (found == parameters.end()) return simulation.set(setting.name, 0.0);
+  if (found == scalars.end()) return simulation.set(setting.name, 0.0);
   KERNPORT_LET(value, parse_setting(setting, found->type));
   return simulation.set(setting.name, value);
 }
@@ -90,9 +110,11 @@ Result<> tune(const Simulation& simulation, double budget) {
 Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Series& series) {
   const Shape shape = simulation.shape();
   ProgressMeter meter(std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
-                      steps);
+                      steps == no_limit ? 0 : steps);
+  std::optional<std::uint64_t> reported;
   Result<> result = series.run(simulation, steps, [&](std::uint64_t done, std::uint64_t) {
-    meter.update(done);
+    // A long loop reports one step again and again.
+    if (std::exchange(reported, done) != done) meter.update(done);
     return true;
   });
   meter.erase_bar();
@@ -100,14 +122,15 @@ Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Seri
   return result;
 }
 
-Result<> print_reductions(const Simulation& simulation) {
+Result<> print_scalars(const Simulation& simulation) {
+  const Program program = simulation.program();
   std::string lines;
-  for (const kernport_scalar_info& reduction : simulation.program().reductions()) {
-    const auto value = simulation.get_scalar(reduction.name);
+  for (const kernport_scalar_info& scalar : with_states(program.reductions(), program)) {
+    const auto value = simulation.get_scalar(scalar.name);
     const bool never_ran = !value && value.error().status == Status::bad_input;
     if (never_ran) continue;
     if (!value) return Failure(value.error());
-    lines += fmt::format("{} = {}\n", reduction.name, to_text(*value));
+    lines += fmt::format("{} = {}\n", scalar.name, shortest_text(*value));
   }
   return print(lines);
 }
@@ -115,12 +138,15 @@ Result<> print_reductions(const Simulation& simulation) {
 }  // namespace
 
 Result<> run(const RunFlags& flags) {
-  KERNPORT_LET(steps, parse_steps(flags.steps));
+  KERNPORT_LET(steps, parse_steps(flags.steps.value_or("1")));
   KERNPORT_LET(budget, parse_budget(flags.tune.value_or("true")));
   KERNPORT_LET(inputs, parse_inputs(flags));
   KERNPORT_LET(outputs, parse_outputs(flags));
-  KERNPORT_LET(series, Series::parse(flags.out_every, outputs, steps));
   KERNPORT_LET(program, read_program(flags.file));
+  if (!flags.steps && program.info().ends_by_itself) steps = no_limit;
+  const std::vector<Output> records = take_records(outputs, program);
+  KERNPORT_LET(series, Series::parse(flags.out_every, outputs, steps));
+  outputs.insert(outputs.end(), records.begin(), records.end());
   KERNPORT_LET(shape, choose_shape(flags, program, inputs));
 
   KERNPORT_LET(options, choose_options(flags, program));
@@ -138,7 +164,7 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_TRY(run_steps(simulation, steps, series));
 
   // Results that can be delivered are, even if others cannot be.
-  Result<> printed = print_reductions(simulation);
+  Result<> printed = print_scalars(simulation);
   KERNPORT_TRY(platform::without_interruption([&] { return save_files(simulation, outputs); }));
   return printed;
 }

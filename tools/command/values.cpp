@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -73,7 +72,6 @@ std::optional<T> read_real(const std::string& text) {
 }
 
 bool is_real(kernport_type type) { return type <= KERNPORT_F64; }
-bool is_signed(kernport_type type) { return type >= KERNPORT_I8 && type <= KERNPORT_I64; }
 
 // Whether an integer suits the type is for the library to say.
 std::optional<kernport_scalar> read_scalar(const std::string& text, kernport_type type) {
@@ -153,14 +151,6 @@ Result<kernport_scalar> parse_setting(const Assignment& setting, kernport_type t
   if (const auto scalar = read_scalar(plain(setting.value), type)) return *scalar;
   return refuse("--set {}: '{}' is not a {}number that {} can hold", setting.name, setting.value,
                 is_real(type) ? "" : "whole ", kernport_type_name(type));
-}
-
-std::string to_text(const kernport_scalar& scalar) {
-  if (is_signed(scalar.type)) return std::to_string(scalar.as.integer);
-  if (!is_real(scalar.type)) return std::to_string(scalar.as.natural);
-  if (std::isnan(scalar.as.real)) return "nan";  // whose sign differs between devices
-  if (scalar.type == KERNPORT_F64) return fmt::format("{}", scalar.as.real);
-  return fmt::format("{}", static_cast<float>(scalar.as.real));
 }
 
 }  // namespace kernport::command

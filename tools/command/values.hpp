@@ -34,10 +34,7 @@ struct Assignment {
 [[nodiscard]] Result<Assignment> parse_assignment(std::string_view text, std::string_view flag,
                                                   std::string_view example);
 
-// For a parameter of this type: an integer exactly, a real rounded once.
+// For a parameter or a state of this type: an integer exactly, a real rounded once.
 [[nodiscard]] Result<kernport_scalar> parse_setting(const Assignment& setting, kernport_type type);
-
-// The shortest digits that read back exactly in the scalar's type.
-std::string to_text(const kernport_scalar& scalar);
 
 }  // namespace kernport::command

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -33,18 +34,34 @@ enum class Verdict : std::uint8_t { go_on, met, not_a_number };
 
 // The last action of a loop's body, or of `step`. It ends the loop or the steps once it is met.
 struct Exit {
-  int total = 0;        // to which the call just before it has published a Verdict
-  std::string failure;  // the message for NaN, with its place in the text
+  int total = 0;      // to which the call just before it has published a Verdict
+  std::string place;  // file:line:column
 };
 
-// Adds a row to a record.
+// Adds a row to each of these records. The rows lie in totals, one after the other.
 struct Append {
-  int record = 0;
-  int first_total = 0;  // the row is in totals that follow each other
+  std::vector<int> records;
+  int first_total = 0;
 };
 
 using Action = std::variant<Call, Swap, Loop, Exit, Append>;
 using Block = std::vector<Action>;
+using Actions = std::span<const Action>;
+
+// Takes the first action off the list, and with it the body if it is a loop. Returns that body.
+inline Actions take_first(Actions& actions) {
+  const auto* loop = std::get_if<Loop>(&actions.front());
+  const Actions body = actions.subspan(1, loop != nullptr ? loop->length : 0);
+  actions = actions.subspan(1 + body.size());
+  return body;
+}
+
+// The call and the Exit with which a loop's body or `step` ends, or nothing.
+inline Actions ending_of(Actions actions) {
+  for (Actions rest = actions; !rest.empty(); take_first(rest))
+    if (std::holds_alternative<Exit>(rest.front())) return actions.last(2);
+  return {};
+}
 
 // A table that grows as the program runs.
 struct Record {

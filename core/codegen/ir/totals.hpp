@@ -19,9 +19,9 @@ inline std::span<const Total> totals_where(const Program& program,
 }
 
 // All that stand in the kernel's text, needed or not.
-inline std::vector<int> totals_read_by(const Kernel& kernel) {
+inline std::vector<int> totals_read_by(const Kernel& kernel, std::size_t first_node = 0) {
   std::vector<int> totals;
-  for (std::uint32_t at = 0; at < kernel.graph.size(); ++at)
+  for (auto at = static_cast<std::uint32_t>(first_node); at < kernel.graph.size(); ++at)
     if (const Node node = kernel.graph[Expr{at}]; node.op == Op::total)
       totals.push_back(static_cast<int>(node.payload));
   return totals;

@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "grid/files/tables.hpp"
 #include "platform/files.hpp"
 #include "platform/system.hpp"
 #include "support/abi.hpp"
@@ -65,8 +66,7 @@ Result<> try_path(const fs::path& path) {
   return {};
 }
 
-Result<> save(std::span<const Job> jobs) {
-  std::vector<WholeFile> written;
+Result<> save(std::span<const Job> jobs, std::vector<WholeFile> written) {
   for (const Job& job : jobs) {
     KERNPORT_LET(file, WholeFile::create(job.path));
     KERNPORT_TRY(job.format->write(job.field, file));
@@ -84,16 +84,20 @@ using namespace kernport::files;
 kernport_status kernport_files_save(kernport_simulation* simulation, const kernport_output* outputs,
                                     uint32_t count) {
   return guard([&]() -> Result<> {
-    KERNPORT_LET(jobs, plan(simulation, outputs, count));
-    return save(jobs);
+    KERNPORT_LET(sorted, sort_outputs(simulation, outputs, count));
+    KERNPORT_LET(jobs, plan(simulation, sorted.fields.data(), detail::count(sorted.fields)));
+    KERNPORT_LET(written, write_tables(*simulation, sorted.tables));
+    return save(jobs, std::move(written));
   });
 }
 
 kernport_status kernport_files_check(kernport_simulation* simulation,
                                      const kernport_output* outputs, uint32_t count) {
   return guard([&]() -> Result<> {
-    KERNPORT_LET(jobs, plan(simulation, outputs, count));
+    KERNPORT_LET(sorted, sort_outputs(simulation, outputs, count));
+    KERNPORT_LET(jobs, plan(simulation, sorted.fields.data(), detail::count(sorted.fields)));
     for (const Job& job : jobs) KERNPORT_TRY(try_path(job.path));
+    for (const Table& table : sorted.tables) KERNPORT_TRY(try_path(table.path));
     return {};
   });
 }

@@ -21,6 +21,7 @@ struct Job {
                                             const kernport_output* outputs, std::uint32_t count);
 // Fails as creating that file would, and changes nothing.
 [[nodiscard]] Result<> try_path(const std::filesystem::path& path);
-[[nodiscard]] Result<> save(std::span<const Job> jobs);
+// Those already `written` are committed with them.
+[[nodiscard]] Result<> save(std::span<const Job> jobs, std::vector<WholeFile> written = {});
 
 }  // namespace kernport::files

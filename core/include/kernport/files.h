@@ -18,7 +18,8 @@ KERNPORT_FALLIBLE kernport_status kernport_file_shape(kernport_program* program,
 KERNPORT_FALLIBLE kernport_status kernport_file_load(kernport_simulation* simulation,
                                                      const char* field, const char* path);
 
-/* The extension of the path picks the format, in any letter case. */
+/* The extension of the path picks the format, in any letter case. `field` may also name a record,
+ * which is saved as .npy or .csv. Several records may share one .csv. */
 typedef struct kernport_output {
   const char* field;
   const char* path;

@@ -49,6 +49,10 @@ typedef struct kernport_program_info {
   uint32_t reduction_count;
   kernport_features features; /* what a device needs to run it */
   const char* warnings;       /* ready to print, or "" */
+  uint32_t state_count;
+  uint32_t record_count;
+  uint32_t ends_by_itself; /* 1 if it has `step until` */
+  uint32_t reserved;       /* zero */
 } kernport_program_info;
 
 /* What decides the shape of a field. */
@@ -72,7 +76,7 @@ typedef struct kernport_field_info {
   uint32_t reserved; /* zero */
 } kernport_field_info;
 
-/* A parameter or a reduction. */
+/* A parameter, a reduction, a state or a record. */
 typedef struct kernport_scalar_info {
   uint32_t struct_size;
   kernport_type type; /* f64 for a parameter that takes its type from its use */
@@ -90,6 +94,10 @@ KERNPORT_FALLIBLE kernport_status kernport_program_parameter(kernport_program* p
 KERNPORT_FALLIBLE kernport_status kernport_program_reduction(kernport_program* program,
                                                              uint32_t index,
                                                              kernport_scalar_info* out_info);
+KERNPORT_FALLIBLE kernport_status kernport_program_state(kernport_program* program, uint32_t index,
+                                                         kernport_scalar_info* out_info);
+KERNPORT_FALLIBLE kernport_status kernport_program_record(kernport_program* program, uint32_t index,
+                                                          kernport_scalar_info* out_info);
 KERNPORT_FALLIBLE kernport_status kernport_program_kernel(kernport_program* program, uint32_t index,
                                                           const char** out_name);
 /* An unknown name is an error that suggests the nearest. */

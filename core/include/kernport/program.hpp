@@ -40,6 +40,12 @@ class Program
   [[nodiscard]] std::vector<kernport_scalar_info> reductions() const {
     return list(kernport_program_reduction, info().reduction_count);
   }
+  [[nodiscard]] std::vector<kernport_scalar_info> states() const {
+    return list(kernport_program_state, info().state_count);
+  }
+  [[nodiscard]] std::vector<kernport_scalar_info> records() const {
+    return list(kernport_program_record, info().record_count);
+  }
   [[nodiscard]] std::vector<std::string_view> kernels() const {
     const auto names = list(kernport_program_kernel, info().kernel_count);
     return {names.begin(), names.end()};

@@ -116,13 +116,14 @@ typedef struct kernport_scalar {
   } as;
 } kernport_scalar;
 
-/* Changes a parameter, with no recompile. A value that an integer cannot hold is refused. */
+/* Changes a parameter or a state, with no recompile. A value that an integer cannot hold is
+ * refused. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_set(kernport_simulation* simulation,
                                                           const char* parameter, double value);
 KERNPORT_FALLIBLE kernport_status kernport_simulation_set_scalar(kernport_simulation* simulation,
                                                                  const char* parameter,
                                                                  const kernport_scalar* value);
-/* A parameter, or the last value of a reduction. One whose kernel has not run yet is
+/* A parameter, a state, or the last value of a reduction. One whose kernel has not run yet is
  * KERNPORT_BAD_INPUT. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_get(kernport_simulation* simulation,
                                                           const char* name, double* out_value);
@@ -132,7 +133,8 @@ KERNPORT_FALLIBLE kernport_status kernport_simulation_get_scalar(kernport_simula
 
 /* Running */
 
-/* Runs `init` if it has not run yet, then `step` that many times, then `finish`. */
+/* Runs `init` if it has not run yet, then `step` that many times, then `finish`. `step until`
+ * ends the steps early, and then none are run for as long as its condition holds. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_run(kernport_simulation* simulation,
                                                           uint64_t steps);
 /* The same without `finish`. */
@@ -157,7 +159,10 @@ KERNPORT_FALLIBLE kernport_status kernport_simulation_explain(kernport_simulatio
 /* Called by run and advance on the calling thread: with `done` 0 once all is compiled and `init`
  * has ended, then about ten times a second, and with `done` equal to `total` after the last step.
  * It must not use the simulation. A result other than 0 ends the run with KERNPORT_CANCELLED
- * after `done` whole steps. Tuning calls it in the same way, with milliseconds of its budget. */
+ * after `done` whole steps. Tuning calls it in the same way, with milliseconds of its budget.
+ *
+ * A loop that lasts longer calls it too, so a run may also end in the middle of a block. The next
+ * run begins that block afresh. When `step until` ends the steps, `total` drops to `done`. */
 typedef int32_t kernport_progress_function(void* context, uint64_t done, uint64_t total);
 /* NULL removes the function. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_on_progress(

@@ -108,7 +108,7 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
     return check(kernport_simulation_bind_array(get(), field.c_str(), &array));
   }
 
-  // Changes a parameter. An integer keeps all its 64 bits.
+  // Changes a parameter or a state. An integer keeps all its 64 bits.
   [[nodiscard]] Result<> set(const std::string& parameter, double value) const {
     return check(kernport_simulation_set(get(), parameter.c_str(), value));
   }
@@ -124,7 +124,7 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
     return check(kernport_simulation_set_scalar(get(), parameter.c_str(), &value));
   }
 
-  // A parameter, or the last value of a reduction.
+  // A parameter, a state, or the last value of a reduction.
   [[nodiscard]] Result<double> get(const std::string& name) const {
     double value = 0;
     KERNPORT_TRY(check(kernport_simulation_get(get(), name.c_str(), &value)));

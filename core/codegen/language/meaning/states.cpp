@@ -37,7 +37,7 @@ Result<> declare_states(Context& context) {
   const std::size_t first = totals.size();
   for (const syntax::Parameter& state : context.file.states) {
     KERNPORT_LET(type, type_of_state(context, state.type));
-    KERNPORT_TRY(context.add_symbol(state.name, Symbol::total, totals.size()));
+    KERNPORT_TRY(context.add_symbol(state.name, Symbol::total, totals.size(), /*is_state=*/true));
     totals.push_back({std::string(state.name.text), type, 0});
   }
   for (std::size_t at = first; const syntax::Parameter& state : context.file.states) {

@@ -9,7 +9,12 @@
 namespace kernport::codegen::language::syntax {
 
 struct Call {
+  struct Argument {
+    Name name;
+    Expression value;
+  };
   Name kernel;
+  std::vector<Argument> arguments;
 };
 
 struct Swap {
@@ -17,9 +22,31 @@ struct Swap {
   Name second;
 };
 
+// An assignment to a state, or a row for a record.
+struct ScalarStatement {
+  Name name;
+  bool records = false;
+  std::optional<Token> update;  // the `+` of `+=`
+  Expression value;
+};
+
+struct Action;
+
+// `repeat` has rounds, and `until` has a condition and perhaps both.
+struct Loop {
+  std::optional<Expression> condition;
+  std::optional<Expression> rounds;
+  std::vector<Action> actions;
+};
+
+struct Action {
+  std::variant<Call, Swap, ScalarStatement, Loop> form;
+};
+
 struct Block {
   Token keyword;
-  std::vector<std::variant<Call, Swap>> actions;
+  std::optional<Expression> condition;  // of `step until`
+  std::vector<Action> actions;
 };
 
 Result<Block> parse_block(Cursor& cursor);

@@ -1,0 +1,100 @@
+#include "grid/conductor.hpp"
+
+#include "codegen/ir/totals.hpp"
+#include "support/fail.hpp"
+#include "support/log.hpp"
+
+namespace kernport::grid {
+namespace {
+
+// A run could not be stopped soon if the host were further ahead.
+constexpr int most_rounds_ahead = 64;
+
+}  // namespace
+
+Conductor::Conductor(const codegen::Program& program, const Site& site, Fields& fields,
+                     Executor& executor, const Scalars& scalars, Records& records)
+    : program_(program),
+      site_(site),
+      fields_(fields),
+      executor_(executor),
+      scalars_(scalars),
+      records_(records) {
+  for (const codegen::Total& total : program.totals) has_value_.push_back(!is_reduction(total));
+}
+
+Result<bool> Conductor::enqueue(codegen::Actions block, std::string_view name,
+                                std::optional<std::uint64_t> number) {
+  name_ = name;
+  number_ = number;
+  since_check_in_.reset();
+  rounds_ = 0;
+  return perform(block, 0);
+}
+
+// Outside loops `round` is 0.
+Result<bool> Conductor::perform(codegen::Actions actions, std::uint64_t round) {
+  while (!actions.empty()) {
+    const codegen::Action& action = actions.front();
+    const codegen::Actions body = codegen::take_first(actions);
+    if (const auto* called = std::get_if<codegen::Call>(&action))
+      KERNPORT_TRY(call(called->kernel));
+    else if (const auto* swap = std::get_if<codegen::Swap>(&action))
+      fields_.swap(swap->first, swap->second);
+    else if (const auto* append = std::get_if<codegen::Append>(&action))
+      KERNPORT_TRY(records_.append(*append, executor_.totals().buffer()));
+    else if (const auto* inner = std::get_if<codegen::Loop>(&action))
+      KERNPORT_TRY(loop(*inner, body));
+    else
+      return is_met(std::get<codegen::Exit>(action), round);
+  }
+  return false;
+}
+
+Result<> Conductor::call(int kernel) {
+  KERNPORT_TRY(require_fields(fields_, executor_.footprint(kernel)));
+  KERNPORT_TRY(executor_.enqueue(kernel, fields_.arrays(), scalars_));
+  for (const codegen::Reduction& reduction : program_.kernels[kernel].reductions)
+    has_value_[reduction.total] = true;
+  return {};
+}
+
+Result<> Conductor::loop(const codegen::Loop& loop, codegen::Actions body) {
+  if (!since_check_in_) since_check_in_.emplace();
+  const std::uint64_t rounds = scalars_.rounds_of(loop).value_or(UINT64_MAX);
+  for (std::uint64_t done = 0; done < rounds; ++done) {
+    if (done > 0) KERNPORT_TRY(check_in());
+    KERNPORT_LET(has_ended, perform(body, done + 1));
+    if (has_ended) return {};
+  }
+  if (const auto ending = codegen::ending_of(body);
+      !ending.empty() && warned_of_.insert(&loop).second)
+    log(LogLevel::warning, "{}: the condition was still false at the limit of {} round{}, in {}",
+        std::get<codegen::Exit>(ending.back()).place, rounds, rounds == 1 ? "" : "s",
+        whereabouts());
+  return {};
+}
+
+Result<bool> Conductor::is_met(const codegen::Exit& exit, std::uint64_t round) {
+  KERNPORT_LET(bits, executor_.totals().read(exit.total));
+  const auto verdict = static_cast<codegen::Verdict>(bits);
+  if (verdict != codegen::Verdict::not_a_number) return verdict == codegen::Verdict::met;
+  return fail(Status::not_a_number, "{}: the condition of 'until' met NaN after {}{}", exit.place,
+              round == 0 ? "" : fmt::format("round {} in ", round), whereabouts());
+}
+
+Result<> Conductor::check_in() {
+  if (!check_in_) return {};
+  if (++rounds_ % most_rounds_ahead == 0) KERNPORT_TRY(site_.queue.finish());
+  if (since_check_in_->seconds() < seconds_between_reports) return {};
+  if (!check_in_())
+    return fail(Status::cancelled, "the run was stopped in the middle of {}", whereabouts());
+  since_check_in_.emplace();
+  return {};
+}
+
+std::string Conductor::whereabouts() const {
+  return number_ ? fmt::format("{} {}", name_, *number_) : std::string(name_);
+}
+
+}  // namespace kernport::grid

@@ -1,0 +1,61 @@
+// Carries out blocks: launches their kernels, swaps their fields, runs their loops and keeps their
+// records. It waits for the device only to learn what a condition came to.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "grid/records.hpp"
+#include "grid/rehearsal.hpp"
+#include "grid/stopwatch.hpp"
+
+namespace kernport::grid {
+
+inline constexpr double seconds_between_reports = 0.1;
+
+class Conductor {
+ public:
+  // Whether the run may go on.
+  using CheckIn = std::function<bool()>;
+
+  Conductor(const codegen::Program& program, const Site& site, Fields& fields, Executor& executor,
+            const Scalars& scalars, Records& records);
+
+  // A reduction has none until its kernel has run.
+  bool has_value(int total) const { return has_value_[total]; }
+  Rehearsal rehearsal() const { return {program_, fields_, executor_, scalars_, has_value_}; }
+
+  // It is asked now and then while the loops of one block last long. It may be empty.
+  void on_check_in(CheckIn check_in) { check_in_ = std::move(check_in); }
+
+  // Says whether the block came to an Exit of its own that was met. For messages, `name` is "init"
+  // or "finish", or "step" with the step's number.
+  [[nodiscard]] Result<bool> enqueue(codegen::Actions block, std::string_view name,
+                                     std::optional<std::uint64_t> number = {});
+
+ private:
+  [[nodiscard]] Result<bool> perform(codegen::Actions actions, std::uint64_t round);
+  [[nodiscard]] Result<> call(int kernel);
+  [[nodiscard]] Result<> loop(const codegen::Loop& loop, codegen::Actions body);
+  [[nodiscard]] Result<bool> is_met(const codegen::Exit& exit, std::uint64_t round);
+  [[nodiscard]] Result<> check_in();
+  std::string whereabouts() const;
+
+  const codegen::Program& program_;
+  const Site& site_;
+  Fields& fields_;
+  Executor& executor_;
+  const Scalars& scalars_;
+  Records& records_;
+  std::vector<bool> has_value_;  // by total
+  CheckIn check_in_;
+  std::set<const codegen::Loop*> warned_of_;
+
+  // Of the block that is running.
+  std::string_view name_;
+  std::optional<std::uint64_t> number_;
+  std::optional<Stopwatch> since_check_in_;  // from the first loop on
+  std::uint64_t rounds_ = 0;
+};
+
+}  // namespace kernport::grid

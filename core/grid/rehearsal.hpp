@@ -1,0 +1,48 @@
+// Walks through blocks without launching anything, so that whatever would be refused is refused
+// before a field changes, and all kernels compile as one module.
+#pragma once
+
+#include "grid/fields.hpp"
+
+namespace kernport::grid {
+
+// Swaps that take more steps than this to come round are followed only as they are met.
+inline constexpr std::uint64_t longest_period = 64;
+// So are those of a step whose loops come to more actions than this.
+inline constexpr std::uint64_t longest_step = 8192;
+
+class Rehearsal {
+ public:
+  // `has_value` is by total.
+  Rehearsal(const codegen::Program& program, Fields& fields, Executor& executor,
+            const Scalars& scalars, std::vector<bool> has_value)
+      : program_(program),
+        fields_(fields),
+        executor_(executor),
+        scalars_(scalars),
+        has_value_(std::move(has_value)) {}
+  Rehearsal(const Rehearsal&) = delete;
+  Rehearsal& operator=(const Rehearsal&) = delete;
+  // Undoes its swaps.
+  ~Rehearsal();
+
+  [[nodiscard]] Result<> play(codegen::Actions block, std::uint64_t times = 1);
+
+ private:
+  [[nodiscard]] Result<> repeat(codegen::Actions body, std::uint64_t times, std::uint64_t most);
+  [[nodiscard]] Result<> play_once(codegen::Actions actions);
+  [[nodiscard]] Result<> call(int kernel);
+
+  const codegen::Program& program_;
+  Fields& fields_;
+  Executor& executor_;
+  const Scalars& scalars_;
+  std::vector<bool> has_value_;
+  std::vector<codegen::Swap> swaps_;
+  std::uint64_t actions_ = 0;  // of this `play`
+};
+
+// Allocates those of a kernel's fields that have no memory yet.
+[[nodiscard]] Result<> require_fields(Fields& fields, const codegen::Footprint& footprint);
+
+}  // namespace kernport::grid
