@@ -86,9 +86,7 @@ def test_conditions_and_unrolled_loops_leave_no_trace_in_the_code(kernport):
         return kernport("emit", text, "--backend=cpu").stdout
 
     branches = "var s = u; for i in range(3) { if i != 1 { s += i } }; if u < 0 { v = s } else { v = twice(u) }"
-    assert code(branches) == code("v = select(u < 0, u + 0 + 2, 2 * u)") or code(branches) == code(
-        "let s = u + 0 + 2; v = select(u < 0, s, 2 * u)"
-    )
+    assert code(branches) == code("v = select(u < 0, u + 0 + 2, 2 * u)")
 
 
 def test_the_new_keywords_are_still_names(run_on_cpu):
@@ -264,6 +262,52 @@ def test_stores_at_any_index_and_atomics(run):
     same(got["flipped"], np.pad(u[:, 29::-1], [(0, 0), (0, 3)]))
 
 
+def test_a_cell_may_read_and_store_a_line_of_its_own(run):
+    u = noise(5, 9)
+    got = run(
+        """
+        field u : f64[2]
+        array cells : i32[?, 2]
+        array weight : f64[extent(cells, 0)](2)
+        array last : f64[extent(0) + 2]
+        kernel accumulate on last {
+          for j in range(1, extent(u, 1)) { at(u, index(0), j) += at(u, index(0), j - 1) }
+          last = at(u, index(0), 99)
+        }
+        kernel weigh over cells { weight[entry()] += [u, 1] }
+        step { accumulate; weigh; weigh }""",
+        u=u,
+        cells=np.array([[1, 2], [4, 8]], np.int32),
+        out="u last weight",
+    )
+    sums = u.cumsum(1)
+    same(got["u"], sums)
+    same(got["last"], [*sums[:, -1], 0, 0])
+    same(got["weight"], [[2 * sums[1, 2], 2], [2 * sums[4, 8], 2]])
+
+
+@pytest.mark.parametrize("option", ["--schedule=lanes=4,tile=3", "--fuse=2"])
+def test_updates_in_place_under_other_schedules(run, option):
+    u = noise(12, 23, dtype=np.float32)
+    text = """
+        field u, next : f32[2]
+        boundary u = nearest
+        kernel smooth { next = (u[-1,0] + u[0,1]) / 2 }
+        kernel rows over [::2] { u += u[-1,0] + u[1,1] }
+        kernel columns over [:, 1:3] { u -= u[1,2] }
+        step { smooth; swap u, next; rows; columns }"""
+    got = run(text, option, u=u, steps=4, out="u")
+
+    def moved(down, right):
+        return np.pad(u, 2, "edge")[2 + down :, 2 + right :][:12, :23]
+
+    for _ in range(4):
+        u = (moved(-1, 0) + moved(0, 1)) / np.float32(2)
+        u[::2] += (moved(-1, 0) + moved(1, 1))[::2]
+        u[:, 1:3] -= moved(1, 2)[:, 1:3]
+    same(got["u"], u)
+
+
 def red_black(rank, rule):
     """A kernel for each choice of even and odd cells along the axes, the red ones first."""
     starts = sorted(np.ndindex((2,) * rank), key=lambda start: sum(start) % 2)
@@ -387,7 +431,7 @@ MISTAKES = [
     ("kernel k { for i in range(u) { } }", "the bounds of a loop must be integers"),
     ("kernel k { for i in range(0, 3, 0) { } }", "a loop's step cannot be 0"),
     ("kernel k { for i in range(3) { i = 1 } }", "'i' is a loop's counter, which never changes"),
-    ("kernel k { for i in range(10 ** 30) { } }", "more than 4 million operations"),
+    ("kernel k { for i in range(10 ** 30) { } }", "too many rounds to be unrolled; write loop(...)"),
     ("kernel k { " + "if u > 0 { " * 257 + "}" * 258, "blocks are nested more than 256 deep"),
     ("kernel k { break }", "this 'break' is in no loop"),
     ("kernel k { return 1 }", "only a function returns"),
@@ -421,11 +465,14 @@ MISTAKES = [
     ("kernel k on cube { cube = 1 }", "at most the 2 axes of the fields, but this array has 3"),
     ("kernel k { a[n, n] = 1 }", "'a' has 1 axis, so it takes 1 index, not 2"),
     ("kernel k { a[u] = 1 }", "an index must be an integer"),
-    ("kernel k { a[n] += 1 }", "for a sum, write 'atomic' before '+='"),
+    ("kernel k { a[n] += 1 }", "could read 'a' while another stores it here; write 'atomic' before a sum"),
+    ("kernel k { a[index(0)] += 1 }", "or keep each cell to a line of its own"),
+    ("kernel k { at(u, index(0), index(1)) = at(u, index(1), index(0)) }", "keep each cell to a line of its own"),
+    ("kernel k { f(0) = 1; at(f, 0, 0)(1) = at(f, 0, 0)(0) }", "stores 'f(0)' and reads it from another cell"),
     ("kernel k { atomic a[n] *= 2 }", "an atomic update is 'atomic a[i] += x'"),
     ("kernel k { atomic half += 1 }", "an atomic update needs a type of 32 or 64 bits"),
     ("kernel k { atomic u[1, 0] += 1 }", "this store takes no offsets"),
-    ("kernel k { a[n] = a[0] }", "any cell of kernel 'k' may change 'a' here, so the kernel cannot also read it"),
+    ("kernel k { atomic a[n] += a[0] }", "any cell of kernel 'k' may change 'a' here, so the kernel cannot also read it"),
     ("kernel k { a = 0; atomic a[0] += 1 }", "cannot also store to its own cell of it"),
     ("kernel k { u = at(u, 0, 0) }", "kernel 'k' stores 'u' and reads it from another cell"),
     ("kernel k over [::2, ::2] { u = u[2, 0] }", "kernel 'k' stores 'u' and reads it from another cell"),

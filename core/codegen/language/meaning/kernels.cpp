@@ -71,6 +71,7 @@ class KernelTranslator {
       Workshop shop(context_, totals, grid, default_float_for(found.field_types),
                     found.random_calls);
       shop.kernel.name = written.name.text;
+      shop.draft.stored_at_index = found.stored_at_index;
       KERNPORT_TRY(substitutions.give_values(shop.evaluator));
       const Result<> done =
           substitutions.with_fields(context_, [&] { return run_kernel(shop.frame, written); });

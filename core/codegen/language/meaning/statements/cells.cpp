@@ -44,7 +44,7 @@ Expr Cells::is_on_grid() const {
     const Expr inside =
         typing_.make(Op::less, Type::boolean,
                      {typing_.convert(index, Type::u64), typing_.convert(stop, Type::u64)});
-    all = all ? typing_.make(Op::logical_and, Type::boolean, {*all, inside}) : inside;
+    all = both_guards(typing_, all, inside);
   }
   return *all;
 }

@@ -8,6 +8,10 @@
 namespace kernport::codegen::language {
 namespace {
 
+// Loops inside each other must soon meet the limit on operations, even if they are empty.
+constexpr std::size_t operations_per_round = 16;
+constexpr double max_rounds = double{max_operations} / operations_per_round;
+
 struct Counting {
   Value first{Literal(0)};
   Value stop;
@@ -36,6 +40,12 @@ Result<> run_round(Frame& frame, const syntax::For& loop, const Value& counter, 
 }
 
 Result<> unroll(Frame& frame, const syntax::For& loop, const Counting& counting, Place at) {
+  const auto number = [](const Value& bound) {
+    return static_cast<double>(bound.literal()->saturated());
+  };
+  if ((number(counting.stop) - number(counting.first)) / number(counting.step) > max_rounds)
+    return frame.context().text.error(
+        at, "this loop has too many rounds to be unrolled; write loop(...) for range(...)");
   Flow::Action outer = std::exchange(frame.leave_loop, [&frame]() -> Result<> {
     frame.flow.leave();
     return {};
@@ -45,6 +55,7 @@ Result<> unroll(Frame& frame, const syntax::For& loop, const Counting& counting,
     Value counter = counting.first;
     while (!frame.flow.has_ended() &&
            counter.literal()->compare(*counting.stop.literal()) == onward) {
+      frame.context().operations.evaluated += operations_per_round;
       KERNPORT_TRY(run_round(frame, loop, counter, at));
       KERNPORT_TRY(
           syntax::set(counter, arithmetic(frame.typing, Op::add, counter, counting.step, at)));

@@ -30,7 +30,8 @@ struct Draft {
   Flow flow;               // of the kernel's own statements
   int run_time_loops = 0;  // around the current statement
   std::vector<std::pair<Value, std::string>> lets;
-  std::vector<Slot> reductions;  // in the order of the text
+  std::vector<Slot> reductions;   // in the order of the text
+  std::set<int> stored_at_index;  // fields, whose reads by index must then be steps too
   std::int64_t shared_bytes = 0;
 };
 

@@ -7,11 +7,6 @@
 namespace kernport::codegen::language {
 namespace {
 
-Guard both_guards(Typing& typing, Guard a, Guard b) {
-  if (!a || !b) return a ? a : b;
-  return typing.make(Op::logical_and, Type::boolean, {*a, *b});
-}
-
 Condition both_conditions(Typing& typing, const Condition& a, const Condition& b) {
   return {both_guards(typing, a.guard, b.guard), a.stored_field ? a.stored_field : b.stored_field};
 }
@@ -40,6 +35,11 @@ std::optional<bool> outcome_within(int& budget, const Graph& graph, Expr expr) {
 }
 
 }  // namespace
+
+Guard both_guards(Typing& typing, Guard a, Guard b) {
+  if (!a || !b) return a ? a : b;
+  return typing.make(Op::logical_and, Type::boolean, {*a, *b});
+}
 
 Result<Condition> condition_of(Typing& typing, const Value& value) {
   if (value.literal() != nullptr)

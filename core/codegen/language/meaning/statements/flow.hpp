@@ -30,6 +30,7 @@ struct Condition {
   std::optional<int> stored_field = {};  // as of a Value
 };
 
+Guard both_guards(Typing& typing, Guard a, Guard b);
 Result<Condition> condition_of(Typing& typing, const Value& value);
 Condition opposite(Typing& typing, const Condition& condition);
 // Where literals decide it.

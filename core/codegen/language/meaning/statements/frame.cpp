@@ -2,6 +2,8 @@
 
 #include "codegen/ir/totals.hpp"
 #include "codegen/language/meaning/operators.hpp"
+#include "codegen/language/meaning/shape_forms.hpp"
+#include "codegen/language/meaning/shapes.hpp"
 
 namespace kernport::codegen::language {
 
@@ -71,9 +73,34 @@ Result<Value> Frame::read_local(Typing&, syntax::Name name, std::span<const Valu
   }
   const Local& array = draft->kernel.locals[static_cast<std::size_t>(binding.which)];
   KERNPORT_LET(operands, indices_into(typing, name, array.shape.size(), indices));
-  const Step load{
-      .kind = Step::load, .operands = operands, .which = binding.which, .is_shared = true};
-  return Value{Typed{draft->steps.give(load, array.type, flow.guard()), *binding.type}, name.at};
+  return load({.operands = operands, .which = binding.which, .is_shared = true}, *binding.type,
+              name.at);
+}
+
+Value Frame::load(Step step, Type type, Place at) {
+  // The nearest place to a line that the array lacks would be in another cell's line.
+  Guard has_line;
+  for (int axis = 0; !step.is_shared && axis < std::ssize(step.operands); ++axis) {
+    if (typing.graph()[step.operands[axis]].op != Op::index) continue;
+    const Expr length = typing.make(Op::length, Type::i64, {},
+                                    length_payload(context().field(step.which).grid, axis));
+    has_line = both_guards(typing, has_line,
+                           typing.make(Op::less, Type::boolean, {step.operands[axis], length}));
+  }
+  step.kind = Step::load;
+  Expr expr = draft->steps.give(step, widened(type), both_guards(typing, flow.guard(), has_line));
+  if (has_line)
+    expr = typing.make(Op::select, widened(type),
+                       {*has_line, expr, typing.constant(Literal(0), type)});
+  return {Typed{expr, type}, at};
+}
+
+Result<Value> Frame::read_element(Typing&, const Cell& cell, std::span<const Value> indices) {
+  if (!draft->stored_at_index.contains(cell.field))
+    return Scope::read_element(typing, cell, indices);
+  KERNPORT_LET(operands, indices_of(typing, cell, indices));
+  return load({.operands = operands, .which = cell.field, .component = cell.component.value_or(0)},
+              context().field(cell.field).type, cell.at);
 }
 
 Result<Value> Frame::read(Typing&, const Cell& cell) {

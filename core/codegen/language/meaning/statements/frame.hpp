@@ -40,11 +40,15 @@ class Frame final : public Scope {
   // What the body binds ends with it.
   Result<> scoped(const Flow::Action& body);
 
+  // What an array of that type holds now, at the place that the step names.
+  Value load(Step step, Type type, Place at);
+
   LocalKind find_local(std::string_view name) const override;
   std::vector<std::string_view> local_names() const override;
   Result<Value> read_local(Typing&, syntax::Name name, std::span<const Value> indices) override;
   Kernel* kernel() override { return draft == nullptr ? nullptr : &draft->kernel; }
   Result<Value> read(Typing&, const Cell& cell) override;
+  Result<Value> read_element(Typing&, const Cell& cell, std::span<const Value> indices) override;
   int axes(const Program&) override { return draft->cells.axes(); }
   Expr coordinate(Typing&, int axis) override { return draft->cells.coordinate(axis); }
   Result<Type> type_of_total(Typing&, int total, syntax::Name name) override;

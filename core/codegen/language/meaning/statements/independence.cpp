@@ -33,6 +33,7 @@ class IndependenceCheck {
 
   Result<> run() const {
     KERNPORT_TRY(check_scatters());
+    KERNPORT_TRY(check_loads());
     KERNPORT_TRY(check_gathers());
     for (std::size_t at = 0; at < kernel_.accesses.size(); ++at) KERNPORT_TRY(check_access(at));
     return {};
@@ -71,6 +72,46 @@ class IndependenceCheck {
           cells_.follows_list() ? "do that in another kernel, or, if no cell is listed twice, "
                                   "write 'u = u + x' for 'u += x'"
                                 : "do that in another kernel");
+    }
+    return {};
+  }
+
+  // A cell may load what it changes by index if it keeps to a line of its own: in every such step,
+  // each of its coordinates stands, bare, at the same position among the indices.
+  Result<> check_loads() const {
+    struct Lines {
+      PerAxis<unsigned> positions = {~0U, ~0U, ~0U, ~0U};  // a bit for each
+      bool is_loaded = false;
+    };
+    std::map<Component, Lines> all;
+    for (const Step& step : kernel_.body) {
+      if (step.kind < Step::load || step.kind > Step::update || step.is_shared) continue;
+      Lines& lines = all[{step.which, step.component}];
+      lines.is_loaded |= step.kind == Step::load;
+      PerAxis<unsigned> here{};
+      for (unsigned bit = 1;
+           const Expr index : std::span(step.operands).subspan(step.kind == Step::load ? 0 : 1)) {
+        if (const Node node = kernel_.graph[index]; node.op == Op::index) here[node.payload] |= bit;
+        bit <<= 1U;
+      }
+      for (int axis = 0; axis < max_rank; ++axis) lines.positions[axis] &= here[axis];
+    }
+
+    const int rank = context_.program.rank;
+    for (const auto& [component, lines] : all) {
+      if (!lines.is_loaded) continue;
+      if (const auto stored = stored_.find(component); stored != stored_.end())
+        return reads_what_changes(component, stored->second.front().at, "");
+      const auto scattered = cells_.scattered().find(component);
+      for (int axis = rank - axes_of(context_.program, kernel_.grid); axis < rank; ++axis)
+        if (scattered != cells_.scattered().end() && lines.positions[axis] == 0)
+          return context_.text.error(
+              scattered->second,
+              "a cell of kernel {} could read {} while another stores it here; write 'atomic' "
+              "before a sum, read it in another kernel, or keep each cell to a line of its own, as "
+              "in a[{}, k]",
+              quote(kernel_.name), named(component),
+              cells_.follows_list() ? "entry()" : "index(0)");
     }
     return {};
   }

@@ -24,6 +24,8 @@ Result<> set_slot(Frame& frame, const Slot& slot, const Value& value, std::strin
 // stores.cpp
 Result<> run(Frame& frame, const syntax::Assignment& assignment, Place at);
 Result<> run(Frame& frame, const syntax::Atomic& atomic, Place at);
+
+// reductions.cpp
 Result<> run(Frame& frame, const syntax::Reduce& reduce, Place at);
 
 // control.cpp

@@ -1,7 +1,6 @@
-// The statements that have an effect: stores, atomic updates and reductions.
+// Stores to cells and at indices, and atomic updates.
 #include "codegen/ir/totals.hpp"
-#include "codegen/language/meaning/choice.hpp"
-#include "codegen/language/meaning/shapes.hpp"
+#include "codegen/language/meaning/shape_forms.hpp"
 #include "codegen/language/meaning/statements/run.hpp"
 
 namespace kernport::codegen::language {
@@ -65,9 +64,9 @@ Result<Destination> destination_of(Frame& frame, const syntax::Assignment& writt
   Destination to{name, {.which = which}, field.type, part};
   Cells& cells = frame.draft->cells;
   if (has_index(frame, which, written)) {
-    KERNPORT_TRY(syntax::set(
-        to.step.operands,
-        indices_into(frame.typing, name, rank_of(context.program, field), target.brackets)));
+    KERNPORT_TRY(
+        syntax::set(to.step.operands,
+                    indices_of(frame.typing, {.field = which, .at = name.at}, target.brackets)));
   } else if (target.brackets.empty()) {
     KERNPORT_TRY(cells.slot_of({.field = which, .at = name.at}));
     to.step.operands = cells.coordinates();
@@ -81,9 +80,8 @@ Result<Destination> destination_of(Frame& frame, const syntax::Assignment& writt
 }
 
 // Gives what `write` does for the step of each component, whose first operand is its value.
-Result<Value> scatter(Frame& frame, const Destination& to, const syntax::Expression& written,
+Result<Value> scatter(Frame& frame, const Destination& to, const Value& value,
                       const std::function<Value(Step)>& write) {
-  KERNPORT_LET(value, frame.value(written));
   KERNPORT_LET(whole, spread(frame.context(), value, to.part.dimensions, to.name.text));
   return generate(frame.context(), to.part.dimensions, to.name.at, [&](int at) -> Result<Value> {
     KERNPORT_LET(expr, frame.typing.assign(whole.scalars()[at], to.type, to.name.text));
@@ -97,32 +95,19 @@ Result<Value> scatter(Frame& frame, const Destination& to, const syntax::Express
 
 Result<> store_at_index(Frame& frame, const syntax::Assignment& written) {
   KERNPORT_LET(to, destination_of(frame, written));
-  if (written.update)
-    return frame.context().text.error(
-        to.name.at,
-        "other cells may change {} at the same time; for a sum, write 'atomic' before '+='",
-        quote(to.name.text));
+  const auto load = [&](int at) {
+    Step step = to.step;
+    step.component = to.part.first + at;
+    return frame.load(std::move(step), to.type, to.name.at);
+  };
+  KERNPORT_LET(value, assigned_value(frame, written, [&] {
+                 return generate(frame.context(), to.part.dimensions, to.name.at, load);
+               }));
   to.step.kind = Step::store;
-  KERNPORT_TRY(scatter(frame, to, written.value, [&](Step step) {
+  KERNPORT_TRY(scatter(frame, to, value, [&](Step step) {
     frame.draft->steps.add(std::move(step), frame.flow.guard());
     return Value{};
   }));
-  return {};
-}
-
-// tile[i] += x is a load and a store: the barriers are the kernel's own business.
-Result<> store_to_shared(Frame& frame, const Binding& array, const syntax::Assignment& written) {
-  KERNPORT_LET(to, shared_destination(frame, array, written));
-  Steps& steps = frame.draft->steps;
-  KERNPORT_LET(value, assigned_value(frame, written, [&] {
-                 to.step.kind = Step::load;
-                 const Expr old = steps.give(to.step, widened(to.type), frame.flow.guard());
-                 return Value{Typed{old, to.type}, to.name.at};
-               }));
-  KERNPORT_LET(expr, frame.typing.assign(value, to.type, to.name.text));
-  to.step.kind = Step::store;
-  to.step.operands.insert(to.step.operands.begin(), frame.typing.widen(expr).expr);
-  steps.add(to.step, frame.flow.guard());
   return {};
 }
 
@@ -136,7 +121,8 @@ Result<Value> update_atomically(Frame& frame, const syntax::Assignment& written,
         quote(to.name.text), name_of(to.type));
   to.step.kind = Step::update;
   to.step.change = change;
-  return scatter(frame, to, written.value, [&](Step step) {
+  KERNPORT_LET(value, frame.value(written.value));
+  return scatter(frame, to, value, [&](Step step) {
     if (written.update && written.update->kind == Token::minus)
       step.operands[0] = frame.typing.make(Op::negate, to.type, {step.operands[0]});
     Steps& steps = frame.draft->steps;
@@ -166,16 +152,13 @@ Result<> store_to_cell(Frame& frame, int field, const syntax::Assignment& writte
   return {};
 }
 
-// As Reducer.
-constexpr std::string_view reducer_names[] = {"sum", "product", "min", "max"};
-
 }  // namespace
 
 Result<> run(Frame& frame, const syntax::Assignment& assignment, Place) {
   const syntax::Name name = target_name(frame, assignment);
   if (const Binding* local = frame.find(name.text)) {
     if (local->kind == Binding::variable) return assign_variable(frame, *local, assignment);
-    if (local->kind == Binding::shared) return store_to_shared(frame, *local, assignment);
+    if (local->kind == Binding::shared) return store_at_index(frame, assignment);
   }
   KERNPORT_LET(field, stored_field(frame, name));
   if (has_index(frame, field, assignment)) return store_at_index(frame, assignment);
@@ -197,40 +180,6 @@ Result<> run(Frame& frame, const syntax::Atomic& atomic, Place) {
   if (!atomic.old) return {};
   frame.draft->lets.emplace_back(old, atomic.old->text);
   return frame.bind({Binding::let, *atomic.old, old});
-}
-
-Result<> run(Frame& frame, const syntax::Reduce& reduce, Place at) {
-  Context& context = frame.context();
-  KERNPORT_TRY(require_kernel(frame, "reduce", at));
-  KERNPORT_LET(reducer, choose(context.text, reduce.reducer, "reduction", reducer_names));
-  const Symbol& symbol = *context.find(reduce.name.text);
-  if (frame.draft->run_time_loops > 0)
-    return context.text.error(at,
-                              "'reduce' cannot stand in a run-time loop; gather the values in a "
-                              "'var', and reduce that after the loop");
-  std::vector<Slot>& reductions = frame.draft->reductions;
-  const auto earlier = std::ranges::find(reductions, symbol.index, &Slot::which);
-  context.operations.evaluated += reductions.size() / 256;
-  // Another branch may reduce it too, in the same way.
-  if (earlier != reductions.end() &&
-      (frame.flow.find(*earlier) != nullptr || earlier->component != static_cast<int>(reducer)))
-    return context.text.error(reduce.name.at,
-                              "this kernel already reduces {}; gather the values in a 'var', and "
-                              "reduce that once",
-                              quote(reduce.name.text));
-  KERNPORT_LET(value, frame.value(reduce.value));
-  KERNPORT_LET(typed, frame.typing.settle(value));
-
-  Total& total = context.program.totals[static_cast<std::size_t>(symbol.index)];
-  if (frame.draft->totals.settled.insert(symbol.index).second) total.type = typed.type;
-  if (total.type != typed.type)
-    return context.text.error(value.at, "{0} is {1} on line {2}, but {3} here; cast with {1}(...)",
-                              quote(total.name), name_of(total.type),
-                              context.text.line_of(symbol.at), name_of(typed.type));
-  const Slot slot{Slot::reduction, symbol.index, static_cast<int>(reducer), {}, typed.type};
-  if (earlier == reductions.end()) reductions.push_back(slot);
-  frame.flow.set(slot, {typed, value.at});
-  return {};
 }
 
 }  // namespace kernport::codegen::language

@@ -76,25 +76,27 @@ std::vector<Place> random_calls_in(const Context& context, const Contents& conte
   return calls;
 }
 
-std::optional<int> stored_grid_of(const Context& context, const syntax::Kernel& kernel) {
+void note_stores(const Context& context, const syntax::Kernel& kernel, Survey& found) {
   for (const syntax::Statement* statement : syntax::all_statements(kernel.statements)) {
     const auto* assignment = std::get_if<syntax::Assignment>(&statement->form);
-    if (assignment == nullptr || assignment->is_absolute) continue;
+    if (assignment == nullptr) continue;
     const syntax::Term& target = assignment->target.terms.back();
     const Symbol* symbol = context.find(target.token.spelling(context.text));
     if (symbol == nullptr || symbol->kind != Symbol::field) continue;
     const Field& field = context.field(symbol->index);
-    if (!field.is_array || target.offsets == 0) return field.grid;
+    if (assignment->is_absolute || (field.is_array && target.offsets != 0))
+      found.stored_at_index.insert(symbol->index);
+    else if (!found.stored_grid)
+      found.stored_grid = field.grid;
   }
-  return std::nullopt;
 }
 
 }  // namespace
 
 Survey survey(Context& context, const syntax::Kernel& kernel) {
   std::vector<Contents> waiting = {contents_of(kernel)};
-  Survey found{.random_calls = random_calls_in(context, waiting.front()),
-               .stored_grid = stored_grid_of(context, kernel)};
+  Survey found{.random_calls = random_calls_in(context, waiting.front())};
+  note_stores(context, kernel, found);
   for (bool is_kernel = true; !waiting.empty(); is_kernel = false) {
     const Contents contents = std::move(waiting.back());
     waiting.pop_back();

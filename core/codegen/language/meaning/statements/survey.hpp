@@ -1,6 +1,7 @@
 // What must be known of a whole kernel before its first statement is translated.
 #pragma once
 
+#include <set>
 #include <unordered_set>
 
 #include "codegen/language/meaning/context.hpp"
@@ -14,6 +15,7 @@ struct Survey {
 
   std::vector<Place> random_calls;  // in its own text, sorted
   std::optional<int> stored_grid;   // of the first field to whose cell it stores
+  std::set<int> stored_at_index;    // fields, by other than `atomic`
 };
 
 Survey survey(Context& context, const syntax::Kernel& kernel);
