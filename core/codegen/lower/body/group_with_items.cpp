@@ -26,13 +26,14 @@ class Shuffler {
  public:
   Shuffler(Writer& writer, Value item, int items) : writer_(writer), item_(item), items_(items) {}
 
-  Value shuffle(Value value, Value sender) {
+  Value shuffle(Value value, Value sender, bool meet_again) {
     const Type held = element_type(value.type());
     const Value sent = convert(value, value.type(), held);
     const int width = writer_.values().dialect().subgroup_size();
     const bool is_native = width >= subgroup_items && items_ % width == 0;
-    return convert(is_native ? in_step(sent, sender, width) : through_memory(sent, sender), held,
-                   value.type());
+    return convert(
+        is_native ? in_step(sent, sender, width) : through_memory(sent, sender, meet_again), held,
+        value.type());
   }
 
  private:
@@ -41,13 +42,17 @@ class Shuffler {
     return writer_.shuffle(value, sender.to(Type::u32));
   }
 
-  Value through_memory(Value value, Value sender) {
+  // Shuffles in a row take turns at two halves of an array, so that each needs only one barrier.
+  Value through_memory(Value value, Value sender, bool meet_again) {
     const auto [entry, is_new] = arrays_.try_emplace(value.type());
-    if (is_new) entry->second = writer_.shared_array({.role = "shuffled"}, value.type(), items_);
-    writer_.store(entry->second, item_, value);
+    if (is_new)
+      entry->second = writer_.shared_array({.role = "shuffled"}, value.type(), 2 * items_);
+    const int half = count_++ % 2 * items_;
+    writer_.store(entry->second, item_ + half, value);
     writer_.barrier();
-    const Value received = writer_.load_now(entry->second, (item_ & -subgroup_items) + sender);
-    writer_.barrier();
+    const Value received =
+        writer_.load_now(entry->second, (item_ & -subgroup_items) + sender + half);
+    if (!meet_again) writer_.barrier();
     return received;
   }
 
@@ -55,7 +60,18 @@ class Shuffler {
   Value item_;
   int items_;
   std::map<Type, SymbolId> arrays_;
+  int count_ = 0;
 };
+
+// Whether the items go from this step straight on to a barrier or a shuffle.
+bool meet_again(const Kernel& kernel, const Homes& homes, std::size_t step) {
+  while (++step < kernel.body.size()) {
+    const Step::Kind kind = kernel.body[step].kind;
+    if (kind >= Step::loop)
+      return kind == Step::barrier || (kind == Step::shuffle && homes.results[step]);
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -79,8 +95,8 @@ void group_with_items(const Frame& frame, Value block, Accumulators& accumulator
     else if (step.kind != Step::shuffle)
       steps.write(which);
     else if (const std::optional<Expr> result = homes.results[which])
-      values.give(*result,
-                  shuffler.shuffle(values.need(step.operands[0]), sender_of(step, values)));
+      values.give(*result, shuffler.shuffle(values.need(step.operands[0]), sender_of(step, values),
+                                            meet_again(kernel, homes, which)));
   }
   group.finish_cell(item, values, accumulators);
   values.name_values();
