@@ -57,8 +57,8 @@ Value Evaluation::lower(Expr expr) const {
     case Op::iteration: return frame_.iteration() + cells_.step;
     case Op::total: return read_total(frame_, which);
     case Op::length: return frame_.length(which / max_rank, which % max_rank);
-    case Op::gather: return gather(frame_, kernel_, which, operands, cells_.step);
     case Op::sample: return sample(frame_, kernel_, expr, operands);
+    case Op::gather: return gather(frame_, kernel_, expr, operands, cells_);
     case Op::uniform:
     case Op::normal: {
       Draw draw{kernel_.name, static_cast<std::uint32_t>(which), operands[0],

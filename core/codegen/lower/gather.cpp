@@ -67,9 +67,9 @@ Location locate(const Frame& frame, int field, int component, std::span<const Va
           frame.address(field, component, nearest), inside};
 }
 
-Value gather(const Signature& signature, const Kernel& kernel, int which,
-             std::span<const Value> indices, int step) {
-  const Source& source = kernel.gathered[which];
+Value gather(const Signature& signature, const Kernel& kernel, Expr expr,
+             std::span<const Value> indices, const Cells& cells) {
+  const Source& source = kernel.gathered[kernel.graph[expr].payload];
   const Field& field = signature.program().fields[source.field];
   Point cell;
   std::vector<Crossing> crossings;
@@ -81,8 +81,15 @@ Value gather(const Signature& signature, const Kernel& kernel, int which,
       cell[axis] = wrap_around(cell[axis], extent);
       continue;
     }
+    const bool is_natural =
+        cells.bounds != nullptr && (*cells.bounds)[kernel.graph.operand(expr, axis)].low >= 0;
     for (const bool high : {false, true}) {
       const Rule::Kind rule = rule_of(source, axis, high).kind;
+      if (!high && is_natural) continue;
+      if (stops_at_edge(rule) && !changes_values(rule)) {
+        cell[axis] = high ? lesser(cell[axis], extent - 1) : greater(cell[axis], 0);
+        continue;
+      }
       const Edge edge{rule, high, !stops_at_edge(rule), extent};
       const Value index = within_reach(edge, cell[axis]);
       crossings.push_back({fold(edge, index, is_beyond(edge, index)), axis, high});
@@ -100,7 +107,7 @@ Value gather(const Signature& signature, const Kernel& kernel, int which,
   for (const auto& [folded, axis, high] : crossings) {
     const Rule& rule = rule_of(source, axis, high);
     if (!changes_values(rule.kind)) continue;
-    Cells edge{.first = cell, .step = step};
+    Cells edge{.first = cell, .step = cells.step};
     edge.first[axis] = high ? signature.length(field.grid, axis) - 1 : signature.index(0);
     value = apply_rule(folded, value, Evaluation(signature, kernel, {}, edge).need(rule.value));
   }

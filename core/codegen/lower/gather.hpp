@@ -17,9 +17,8 @@ struct Location {
 
 Location locate(const Frame& frame, int field, int component, std::span<const Value> indices);
 
-// Op::gather: from the kernel's `gathered[which]`, widened. It has as many lanes as the widest
-// index. `step` is as in Cells.
-Value gather(const Signature& signature, const Kernel& kernel, int which,
-             std::span<const Value> indices, int step);
+// An Op::gather, widened. It has as many lanes as the widest index.
+Value gather(const Signature& signature, const Kernel& kernel, Expr expr,
+             std::span<const Value> indices, const Cells& cells);
 
 }  // namespace kernport::codegen

@@ -74,7 +74,8 @@ Plan make_plan(const Task& task, const Schedule& schedule) {
   const int last = task.program.rank - 1;
   Plan plan{.schedule = schedule, .alike = are_alike(task), .aliased = geometry.aliased};
   plan.contiguous = std::ranges::all_of(task.footprint.fields, [&](const FieldUse& use) {
-    return !use.relative || geometry.layouts[use.field].strides[last] == 1;
+    const int rank = task.program.grids[task.program.fields[use.field].grid].rank;
+    return geometry.layouts[use.field].strides[std::max(rank - 1, last)] == 1;
   });
   for (int axis = 0; axis <= last; ++axis) {
     const auto [low, high] = task.footprint.ruled_reach[axis];
