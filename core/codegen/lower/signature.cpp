@@ -62,9 +62,11 @@ Value Signature::address(int array, int component, std::span<const Value> cell) 
   if (component != 0)
     sum = sum + own(Argument::component_stride, "component_stride", 0) * component;
   int axis = leading_axes(program_, program_.fields[array].grid);
-  for (const Value index : cell) {
-    sum = sum +
-          index.to(addressing_.index) * own(Argument::stride, axis_name("stride", axis).role, axis);
+  for (const Value& index : cell) {
+    Value steps = index.to(addressing_.index);
+    if (!addressing_.contiguous || &index != &cell.back())
+      steps = steps * own(Argument::stride, axis_name("stride", axis).role, axis);
+    sum = sum + steps;
     ++axis;
   }
   return sum;
