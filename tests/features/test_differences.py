@@ -125,7 +125,9 @@ def test_differences_have_the_bits_of_their_documented_order(run):
         "curl(v)(0)": slope(2, 1) - slope(1, 2),
         "curl(v)(1)": slope(0, 2) - slope(2, 0),
         "grad(v, h = [1, 2, 4])(2, 1)": slope(1, 2) / 4,
-        "upwind_diff(v(0), 1, v(1))": np.where(v[..., 1] > 0, u - near(u, 1, -1), near(u, 1, 1) - u),
+        "upwind_diff(v(0), 1, v(1))": np.where(
+            v[..., 1] > 0, u - near(u, 1, -1), near(u, 1, 1) - u
+        ),
     }
     got = evaluate(run, "field v : f32[3](3); param h = 0.3", 3, cases, "f32", v=v)
     for result, (text, expected) in zip(got, cases.items(), strict=True):

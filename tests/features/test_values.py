@@ -20,7 +20,9 @@ def near(x, *offsets):
 def check(run, declarations, cases, lets="", real="f64", rtol=0, **inputs):
     """Each case is a scalar expression, and what it gives."""
     stores = "\n".join(f"out({k}) = {text}" for k, text in enumerate(cases))
-    program = f"{declarations}\nfield out : {real}[2]({len(cases)})\nkernel k {{ {lets}\n{stores} }}"
+    program = (
+        f"{declarations}\nfield out : {real}[2]({len(cases)})\nkernel k {{ {lets}\n{stores} }}"
+    )
     out = run(program, shape=SHAPE, out="out", **inputs)["out"]
     for k, (text, expected) in enumerate(cases.items()):
         assert_allclose(out[..., k], np.broadcast_to(expected, SHAPE), rtol=rtol, err_msg=text)
