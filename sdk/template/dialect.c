@@ -99,6 +99,7 @@ const kernport_dialect_entry dialect[] = {
     {"store", "PUT($type, $buffer, $index, $0);"},
     {"atomic.compare_exchange", "SWAP_IF($type, $buffer, $index, $0, $1)"},
     {"array.declare", "$type $name[$size];"},
+    {"table.declare", "static const $type $name[$size] = {$all};"},
     {"array.load", "$buffer[$index]"},
     {"array.store", "$buffer[$index] = $0;"},
 

@@ -116,15 +116,21 @@ def test_whole_vectors_and_matrices_are_stored(run):
 def test_an_index_known_at_run_time_is_held_to_its_range(run):
     k = np.arange(-3, 32).reshape(SHAPE)
     k[0, 0], k[-1, -1] = -(2**40), 2**40
-    f = noise(1, 3)
+    f, square = noise(1, 3), np.clip(k, 0, 20) ** 2 / 10
 
     def of_f(f, index):
         return np.take_along_axis(f, np.clip(index, 0, 2)[..., None], 2)[..., 0]
 
     cases = {
-        "squares(k)": np.clip(k, 0, 20) ** 2 / 10,
+        "squares(k)": square,
         "squares(u64(k))": np.where(k < 0, 20, np.minimum(k, 20)) ** 2 / 10,
         "squares(k > 4)": (k > 4) / 10,
+        "squares(k)[0,1] + squares(k)": near(square, 0, 1) + square,
+        "f32(squares(k))": square.astype(np.float32),
+        "i32(1) * [-i for i in range(17)](k)": -np.clip(k, 0, 16),
+        "[1 / i for i in range(17)](k)": np.where(k <= 0, np.inf, 1 / np.clip(k, 1, 16)),
+        "products(k, 9 - k)": np.clip(k, 0, 19) * np.clip(9 - k, 0, 4),
+        "products(k)(3)": 3 * np.clip(k, 0, 19),
         "c(k, 1)": np.choose(np.clip(k, 0, 2), [2, 4, 6]),
         "c(1, k % 2)": 3 + k % 2,
         "c(k // 2, k % 2)": 1 + 2 * np.clip(k // 2, 0, 2) + k % 2,
@@ -135,10 +141,19 @@ def test_an_index_known_at_run_time_is_held_to_its_range(run):
         "(2 * f)[1,0](k - 4)": of_f(2 * near(f, 1, 0), k - 4),
     }
     declarations = """
-        field k : i64[2]; field f : f64[2](3); boundary f = periodic
+        field k : i64[2]; field f : f64[2](3); boundary * = periodic
+        const products = outer(range(20), range(5))
         const squares = [i * i / 10 for i in range(21)]; const c = [[1, 2], [3, 4], [5, 6]]
     """
     check(run, declarations, cases, k=k, f=f)
+
+
+def test_a_large_table_is_data_and_not_code(kernport):
+    program = """
+        field u : f32[1]; field k : i32[1]; const inverses = [1 / (i + 1) for i in range(4096)]
+        kernel look { u = inverses(k) }
+    """
+    assert kernport("emit", program, "--backend=opencl").stdout.count("?") < 100
 
 
 def test_offsets_stand_on_each_read_inside(run):
@@ -254,7 +269,7 @@ IN_A_KERNEL = {
     ),
     "next = (2 * normal(1))[1,0]": "since it uses a number drawn by 'normal'",
     "next = (u * uniform(1))[1,0]": "since it uses a number drawn by 'uniform'",
-    "var s = u; while s < 9 { s += 1 }; next = s[1,0]": "uses 's', which changes as the kernel runs",
+    "var s = u; while s < 9 { s += 1 }; next = s[1,0]": "'s', which changes as the kernel runs",
     "for i in loop(0, 3) { next += (u * i)[1,0] }": "the counter of a loop that is not unrolled",
 }
 

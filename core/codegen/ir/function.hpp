@@ -27,6 +27,7 @@ struct Symbol {
     texture,   // a parameter that is sampled
     shared,    // an array of `size` for each group, each of `lanes`
     array,     // an array of `size` for each call or work item
+    table,     // an array of the constants in `entries`
     variable,  // also a loop's counter, and what an atomic found
   };
 
@@ -35,6 +36,7 @@ struct Symbol {
   Type type = Type::i64;
   int lanes = 1;
   int size = 0;
+  std::vector<std::uint64_t> entries = {};
 };
 
 enum class WorkItem : std::uint8_t { group_id, item_id };

@@ -28,6 +28,7 @@ enum class Op : std::uint8_t {
               // kernel's `gathered`. Has widened(the field's type)
   sample,     // (what software interpolates, any gather from the same source, coordinates…), all
               // f32. In lowered code (a texture's symbol, coordinates…), payload: how many axes
+  entry,      // (an i32 in range). payload: which of the program's tables
   result,     // payload: which step of the kernel's body gave it
 
   // Between any two types, narrow ones too. To a float it rounds once, from

@@ -164,6 +164,7 @@ struct Program {
   std::vector<Field> fields;
   std::vector<Parameter> parameters;
   std::vector<Total> totals;
+  std::vector<std::vector<std::uint64_t>> tables;  // each of constants of one type
   std::vector<Kernel> kernels;
   int made_kernels = 0;  // the last of them: copies and scalar statements, which users do not see
   std::vector<Record> records;

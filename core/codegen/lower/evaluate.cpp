@@ -8,6 +8,7 @@
 #include "codegen/lower/narrow.hpp"
 #include "codegen/lower/random.hpp"
 #include "codegen/lower/texture.hpp"
+#include "codegen/lower/table.hpp"
 #include "codegen/lower/totals.hpp"
 
 namespace kernport::codegen {
@@ -59,6 +60,7 @@ Value Evaluation::lower(Expr expr) const {
     case Op::length: return frame_.length(which / max_rank, which % max_rank);
     case Op::sample: return sample(frame_, kernel_, expr, operands);
     case Op::gather: return gather(frame_, kernel_, expr, operands, cells_);
+    case Op::entry: return look_up(frame_, which, node.type, operands[0]);
     case Op::uniform:
     case Op::normal: {
       Draw draw{kernel_.name, static_cast<std::uint32_t>(which), operands[0],

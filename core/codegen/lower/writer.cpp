@@ -35,6 +35,14 @@ SymbolId Writer::private_array(Name name, Type type, int size) {
   return add({Symbol::array, std::move(name), type, 1, size});
 }
 
+SymbolId Writer::table(int which, Type type, const std::vector<std::uint64_t>& entries) {
+  const auto [found, is_new] = tables_.try_emplace(which);
+  if (is_new)
+    found->second =
+        add({Symbol::table, {.role = "table"}, type, 1, static_cast<int>(entries.size()), entries});
+  return found->second;
+}
+
 Value Writer::current(SymbolId variable) {
   return read(variable, {}, ++variable_reads_, function_.symbols[position(variable)].lanes);
 }

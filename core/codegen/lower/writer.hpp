@@ -24,6 +24,8 @@ class Writer {
   SymbolId variable(Name name, Value initial);
   SymbolId shared_array(Name name, Type type, int size, int lanes = 1);
   SymbolId private_array(Name name, Type type, int size);
+  // One for each of the program's, from its first use.
+  SymbolId table(int which, Type type, const std::vector<std::uint64_t>& entries);
   Symbol symbol(SymbolId id) const { return function_.symbols[position(id)]; }
   // What a variable holds now.
   Value current(SymbolId variable);
@@ -100,6 +102,7 @@ class Writer {
   Function& function_;
   Values values_;
   std::map<Argument, SymbolId> parameters_;
+  std::map<int, SymbolId> tables_;
   std::uint64_t variable_reads_ = 0;
   std::uint64_t barriers_ = 0;
 };

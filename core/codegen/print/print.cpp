@@ -50,6 +50,7 @@ class FunctionPrinter {
     int offset = 0;
     for (std::uint32_t at = 0; at < function_.symbols.size(); ++at) {
       const Symbol& symbol = function_.symbols[at];
+      if (symbol.kind == Symbol::table) declare_table(SymbolId{at});
       if (symbol.kind != Symbol::shared && symbol.kind != Symbol::array) continue;
       const bool is_carved = symbol.kind == Symbol::shared && function_.carved_bytes > 0;
       line(spell(key_for(symbol, is_carved ? "carve" : "declare"), symbol,
@@ -58,6 +59,20 @@ class FunctionPrinter {
                   {"offset", {std::to_string(offset)}}}));
       if (is_carved) offset += static_cast<int>(bytes_of(symbol));
     }
+  }
+
+  void declare_table(SymbolId id) {
+    const Symbol& table = function_.symbols[position(id)];
+    std::string all;
+    for (std::size_t at = 0; at < table.entries.size(); ++at)
+      all.append(at == 0       ? ""
+                 : at % 8 == 0 ? ",\n      "
+                               : ", ")
+          .append(speller_.literal(table.type, table.entries[at]).text);
+    line(spell("table.declare", table,
+               {{"name", expressions_.introduce(id)},
+                {"size", {std::to_string(table.size)}},
+                {"all", {all}}}));
   }
 
   void print(const Statement& statement) {

@@ -102,6 +102,7 @@ sdk::Dialect make_dialect(const Abilities& abilities) {
       {"group_id", "(uint)get_group_id($axis)"},
       {"item_id", "(uint)get_local_id($axis)"},
       {"shared.declare", "__local $type $name[$size];"},
+      {"table.declare", "__constant $type $name[$size] = {$all};"},
       {"barrier", "barrier(CLK_LOCAL_MEM_FENCE);"},
 
       {"type.i8", "char"},

@@ -81,7 +81,7 @@ Result<Value> Typing::apply(const Operation& operation, Domain domain,
   const Weak weak{static_cast<std::uint32_t>(recipes_.size()),
                   domain == Domain::floats || any_float(operands)};
   recipes_.push_back({operation, {operands.begin(), operands.end()}});
-  if (!operands.empty()) ++context_.operations.deferred;
+  if (!operands.empty()) context_.operations.deferred += 1 + operands.size() / 4;
   return Value{weak, at};
 }
 
@@ -171,6 +171,7 @@ Result<Expr> Typing::build(Weak weak, Type type) {
 }
 
 Result<Expr> Typing::build(const Operation& operation, std::span<const Value> operands, Type type) {
+  if (operation.op == Op::entry) return build_entry(*operation.lead, operands, type);
   std::array<Expr, 3> exprs{};
   std::size_t count = 0;
   if (operation.lead) exprs[count++] = *operation.lead;
@@ -179,6 +180,18 @@ Result<Expr> Typing::build(const Operation& operation, std::span<const Value> op
     exprs[count++] = expr;
   }
   return make(operation.op, type, std::span(exprs).first(count), operation.payload);
+}
+
+Result<Expr> Typing::build_entry(Expr position, std::span<const Value> literals, Type type) {
+  std::vector<std::uint64_t> entries;
+  for (const Value& value : literals) {
+    KERNPORT_TRY(check_fit(*value.literal(), type, value.at));
+    entries.push_back(value.literal()->bits(type));
+  }
+  auto& tables = context_.program.tables;
+  const auto [table, is_new] = tables_.try_emplace({type, entries}, tables.size());
+  if (is_new) tables.push_back(std::move(entries));
+  return make(Op::entry, type, {position}, table->second);
 }
 
 Result<> Typing::check_fit(const Literal& literal, Type type, Place at) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 
@@ -10,11 +11,13 @@
 
 namespace kernport::codegen::language {
 
-// An operation whose operands and result have one type.
+// An operation whose operands and result have one type. Those of Op::entry are the literals of its
+// table.
 struct Operation {
   Op op;
   std::uint64_t payload = 0;
-  std::optional<Expr> lead = {};  // a first operand with a type of its own: a condition or a seed
+  std::optional<Expr> lead =
+      {};  // a first operand with a type of its own: a condition, a seed or a position
 };
 
 // What an operation computes in.
@@ -75,12 +78,14 @@ class Typing {
   std::optional<Expr>& built(Weak weak, Type type);
   Result<Expr> build(Weak weak, Type type);
   Result<Expr> build(const Operation& operation, std::span<const Value> operands, Type type);
+  Result<Expr> build_entry(Expr position, std::span<const Value> literals, Type type);
   Result<> check_fit(const Literal& literal, Type type, Place at) const;
 
   Context& context_;
   Graph& graph_;
   Type default_float_;
   std::vector<Recipe> recipes_;
+  std::map<std::pair<Type, std::vector<std::uint64_t>>, std::size_t> tables_;  // of the program
 };
 
 // The default float of code that touches fields of these types.

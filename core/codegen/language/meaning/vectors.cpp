@@ -7,6 +7,9 @@
 namespace kernport::codegen::language {
 namespace {
 
+// Up to so many literals, a kernel selects among them, which vectorises, and loads nothing.
+constexpr std::size_t most_selected = 16;
+
 Value slice_of(const Value& value, Part part) {
   const auto scalars = value.scalars().subspan(static_cast<std::size_t>(part.first),
                                                static_cast<std::size_t>(part.dimensions.scalars()));
@@ -27,35 +30,62 @@ Result<> check_index_count(const Text& text, Dimensions dimensions, std::size_t 
                     count);
 }
 
-// Each bit of the index halves the items, so that there are few conditions and no long chain.
-Result<Value> item_at_run_time(Typing& typing, const Value& value, const Value& index) {
+// An index among `length` items, as an i32 in their range.
+Result<Expr> position_among(Typing& typing, int length, const Value& index) {
   const Place at = index.at;
-  const int length = value.dimensions().length();
   KERNPORT_LET(settled, typing.settle(index));
   if (is_float(settled.type))
     return typing.text().error(at, "a component must be an integer; cast it with i32(...)");
   KERNPORT_LET(raised, arithmetic(typing, Op::max, {settled, at}, {Literal(0), at}, at));
   KERNPORT_LET(held, arithmetic(typing, Op::min, raised, {Literal(length - 1), at}, at));
-  KERNPORT_LET(position, typing.cast(held, Type::i32));
+  return typing.cast(held, Type::i32);
+}
 
-  std::vector<Value> items;
-  for (int which = 0; which < length; ++which) items.push_back(item_of(value, which));
+bool is_table(std::span<const Value> scalars) {
+  return scalars.size() > most_selected && are_literals(scalars);
+}
+
+// Each bit of the position halves the items, so that there are few conditions and no long chain.
+Result<Value> scalar_at(Typing& typing, std::vector<Value> items, Expr position, Place at) {
+  typing.context().operations.evaluated += items.size();
+  if (is_table(items))
+    return typing.apply({.op = Op::entry, .lead = position}, Domain::numbers, items, at);
   for (int bit = 1; items.size() > 1; bit *= 2) {
     const Expr mask = typing.constant(Literal(bit), Type::i32);
     const Expr is_set =
         typing.convert(typing.make(Op::bit_and, Type::i32, {position, mask}), Type::boolean);
-    const auto choose_one = [&](std::span<const Value> pair) {
-      return either(typing, is_set, pair[1], pair[0], at);
-    };
     std::vector<Value> fewer;
     for (std::size_t even = 0; even + 1 < items.size(); even += 2) {
-      KERNPORT_LET(chosen, element_wise(typing.context(), {&items[even], 2}, at, choose_one));
+      KERNPORT_LET(chosen, either(typing, is_set, items[even + 1], items[even], at));
       fewer.push_back(chosen);
     }
     if (items.size() % 2 == 1) fewer.push_back(items.back());
     items = std::move(fewer);
   }
   return items.front();
+}
+
+Result<Value> item_at(Typing& typing, const Value& value, const Value& index) {
+  const int length = value.dimensions().length();
+  const Dimensions item{value.dimensions().columns};
+  KERNPORT_LET(position, position_among(typing, length, index));
+  return generate(typing.context(), item, index.at, [&](int column) {
+    std::vector<Value> candidates;
+    for (int row = 0; row < length; ++row)
+      candidates.push_back(slice_of(value, {row * item.scalars() + column}));
+    return scalar_at(typing, std::move(candidates), position, index.at);
+  });
+}
+
+// With one look-up, and not one for each column.
+Result<Value> entry_of_table(Typing& typing, const Value& matrix, std::span<const Value> indices) {
+  const Dimensions size = matrix.dimensions();
+  KERNPORT_LET(row, position_among(typing, size.length(), indices[0]));
+  KERNPORT_LET(column, position_among(typing, size.columns, indices[1]));
+  const Expr stride = typing.constant(Literal(size.columns), Type::i32);
+  const Expr start = typing.make(Op::multiply, Type::i32, {row, stride});
+  return scalar_at(typing, {matrix.scalars().begin(), matrix.scalars().end()},
+                   typing.make(Op::add, Type::i32, {start, column}), indices[0].at);
 }
 
 }  // namespace
@@ -173,8 +203,11 @@ Result<Value> pick(Typing& typing, const Value& value, std::span<const Value> in
     context.operations.evaluated += static_cast<std::size_t>(part.dimensions.components);
     return slice_of(value, part);
   }
+  if (indices.size() == 2 && !indices[0].literal() && !indices[1].literal() &&
+      is_table(value.scalars()))
+    return entry_of_table(typing, value, indices);
   KERNPORT_LET(item, are_literals(indices.first(1)) ? pick(typing, value, indices.first(1), whole)
-                                                    : item_at_run_time(typing, value, indices[0]));
+                                                    : item_at(typing, value, indices[0]));
   return indices.size() == 1 ? item : pick(typing, item, indices.subspan(1), whole);
 }
 

@@ -66,6 +66,7 @@ inline Dialect c_family() {
       {"shared.load", "$buffer[$index]"},
       {"shared.store", "$buffer[$index] = $0;"},
       {"array.declare", "$type $name[$size];"},
+      {"table.declare", "static const $type $name[$size] = {$all};"},
       {"array.load", "$buffer[$index]"},
       {"array.store", "$buffer[$index] = $0;"},
 
