@@ -166,6 +166,44 @@ void math_functions_are_close(Bench& bench) {
   table.gives("whole", Floats{-1, -1, -2});
 }
 
+// Those that a dialect may offer itself.
+void optional_functions_are_right(Bench& bench) {
+  const Table table(bench, R"(
+    field x, turns, quick : f32[1]; field n, zeros, ones, high : i32[1]; field wide : i64[1]
+    kernel k {
+      turns = sinpi(x) + mad(2, cospi(x), exp10(x - 2)); quick = fast_div(fast_sqrt(x), 2)
+      zeros = clz(n); ones = popcount(n); high = mul_hi(n, 1 << 30)
+      wide = mul_hi(i64(n), 1 << 62) + clz(i64(n)) + popcount(i64(n))
+    })");
+  table.given("x", Floats{0.25F, 1, 2.25F});
+  table.given("n", Integers{0, -8, 1000});
+  table.run();
+  table.gives_about("turns", {2.1391031F, -1.9F, 3.8995998F});
+  table.gives_about("quick", {0.25F, 0.5F, 0.75F});
+  table.gives("zeros", Integers{32, 0, 22});
+  table.gives("ones", Integers{0, 29, 6});
+  table.gives("high", Integers{0, -2, 250});
+  table.gives("wide", Longs{64, 59, 310});
+}
+
+// The sums of floats are whole numbers, so their order does not show.
+void atomics_lose_no_update(Bench& bench) {
+  const Generated generated(bench, R"(
+    field cell : u8[1]
+    array count, least : i32[2]; array total, most : f32[2]
+    kernel k on cell {
+      let i = index(0)
+      atomic count[i % 2] += 1; atomic min least[i % 2] = i32(-i)
+      atomic total[i % 2] += 2; atomic max most[i % 2] = f32(i)
+    })",
+                            {2001});
+  generated.run();
+  generated.expect_field("count", Integers{1001, 1000});
+  generated.expect_field("least", Integers{-2000, -1999});
+  generated.expect_field("total", Floats{2002, 2000});
+  generated.expect_field("most", Floats{2000, 1999});
+}
+
 // The values follow from the recipe in docs/language.md, for the second iteration.
 void random_numbers_are_philox(Bench& bench) {
   const Generated generated(bench, R"(
@@ -188,6 +226,8 @@ Checks arithmetic_checks() {
       {"arithmetic/integers are Python's", integers_are_pythons},
       {"arithmetic/conversions round and saturate", conversions_round_and_saturate},
       {"arithmetic/math functions are close", math_functions_are_close},
+      {"arithmetic/optional functions are right", optional_functions_are_right},
+      {"arithmetic/atomics lose no update", atomics_lose_no_update},
       {"arithmetic/random numbers are Philox", random_numbers_are_philox},
   };
 }
