@@ -150,6 +150,15 @@ def test_rotation_converges_to_the_exact_turn(run):
     assert errors[0] > 3.5 * errors[1]
 
 
+def test_multigrid_solves_poisson_at_a_rate_that_does_not_depend_on_the_size(run):
+    for n in (63, 255):
+        got = run(Path("examples/multigrid.kern"), shape=(n, n), steps=10, out="u residual")
+        assert (got["residual"][1:] / got["residual"][:-1] < 0.16).all()
+        # The stencil is exact for cubics.
+        x = np.arange(1, n + 1) / (n + 1)
+        assert_allclose(got["u"], np.outer(x - x**3, x - x**3), atol=1e-8)
+
+
 @pytest.mark.parametrize(
     ("statement", "message"),
     [

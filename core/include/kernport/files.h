@@ -1,4 +1,5 @@
-/* Fields in files: .npy to load; .npy, .vti and .png to save. docs/command.md has the formats.
+/* Fields in files: .npy and .png to load; .npy, .vti and .png to save. docs/command.md has the
+ * formats.
  *
  * Every call streams, so it needs a few tens of MiB whatever the size of the field. Each uses the
  * simulation as the calls of simulation.h do. */

@@ -28,7 +28,7 @@ template <class Function>
 
 }  // namespace detail
 
-// The shape that a simulation needs in order to load this .npy file into this field.
+// The shape that a simulation needs in order to load this file into this field.
 [[nodiscard]] inline Result<Shape> file_shape(const Program& program, const std::string& field,
                                               const std::string& path) {
   Shape shape(KERNPORT_MAX_RANK);
