@@ -25,15 +25,33 @@ using Sides = std::array<std::int64_t, codegen::max_rank>;
 constexpr Sides large = {1 << 26, 8192, 512, 128};
 constexpr Sides middling = {1 << 22, 2048, 256, 64};
 
-Result<Grid> made_up_grid(const codegen::Program& program, const Sides& sides) {
-  return make_grid(program, std::vector(program.rank, sides[program.rank - 1]));
+// Such a cube stands for the main grid and for each `?`, and for a grid that they would leave empty
+// or too large.
+Result<Grid> made_up_grid(const codegen::Program& program, const Sides& sides,
+                          int which = codegen::main_grid) {
+  codegen::GivenShapes cubes;
+  for (int at = 0; at < std::ssize(program.grids); ++at)
+    std::fill_n(cubes[at].begin(), program.grids[at].rank, sides[program.grids[at].rank - 1]);
+  const auto grid_with = [&](const Shape& shape) {
+    return make_grid(program, std::span(shape).first(program.grids[which].rank), which);
+  };
+  if (const auto shape = shape_of(program, which, cubes); shape && *shape)
+    if (Result<Grid> grid = grid_with(**shape)) return grid;
+  return grid_with(cubes[which]);
 }
 
 Result<codegen::Geometry> made_up_geometry(const codegen::Program& program,
-                                           const codegen::Kernel& kernel, const Sides& sides) {
-  KERNPORT_LET(grid, made_up_grid(program, sides));
+                                           const codegen::Kernel& kernel,
+                                           const codegen::Footprint& footprint,
+                                           const Sides& sides) {
+  KERNPORT_LET(grid, made_up_grid(program, sides, kernel.grid));
   codegen::Geometry geometry{grid.shape};
-  for (const Field& field : program.fields) geometry.layouts.push_back(own_layout(grid, field));
+  geometry.layouts.resize(program.fields.size());
+  for (const codegen::FieldUse& use : footprint.fields) {
+    const Field& field = program.fields[use.field];
+    KERNPORT_LET(own, made_up_grid(program, sides, field.grid));
+    geometry.layouts[use.field] = own_layout(own, field);
+  }
   for (int axis = 0; axis < program.rank; ++axis) geometry.box[axis].stop = grid.shape[axis];
   // An `over` that does not fit this shape may well fit the user's.
   if (const auto box = covered_box(program, kernel, grid.shape); box && !is_empty(*box))
@@ -78,8 +96,8 @@ Result<> add_for_any_shape(const codegen::Program& program, const Target& target
   for (int at = 0; at < std::ssize(program.kernels); ++at) {
     const codegen::Kernel& kernel = program.kernels[at];
     const codegen::Footprint footprint = footprint_of(program, kernel);
-    KERNPORT_LET(large_grid, made_up_geometry(program, kernel, large));
-    KERNPORT_LET(middling_grid, made_up_geometry(program, kernel, middling));
+    KERNPORT_LET(large_grid, made_up_geometry(program, kernel, footprint, large));
+    KERNPORT_LET(middling_grid, made_up_geometry(program, kernel, footprint, middling));
     const codegen::Task task{program, kernel, footprint, large_grid, target.dialect};
     const Plan usual = plan_of({program, kernel, footprint, middling_grid, target.dialect}, target);
 
@@ -119,8 +137,8 @@ Result<std::string> source_of(std::span<const Function> functions, const Target&
 Result<std::string> emit(const codegen::Program& program, const Target& target) {
   std::vector<Function> functions;
   for (const codegen::Kernel& kernel : program.kernels) {
-    KERNPORT_LET(geometry, made_up_geometry(program, kernel, large));
     const codegen::Footprint footprint = footprint_of(program, kernel);
+    KERNPORT_LET(geometry, made_up_geometry(program, kernel, footprint, large));
     const codegen::Task task{program, kernel, footprint, geometry, target.dialect};
     for (Function& function : lower(task, plan_of(task, target)))
       functions.push_back(std::move(function));
@@ -140,14 +158,16 @@ Result<std::string> emit_for_any_shape(const codegen::Program& program, Target t
   std::vector<Function> functions;
   KERNPORT_TRY(add_for_any_shape(program, target, functions));
 
-  std::set<std::pair<int, int>> swapped;
+  std::set<std::array<int, 3>> swapped;
   for (const codegen::Block* block : {&program.init, &program.step, &program.finish})
-    for (const auto& item : *block)
-      if (const auto* swap = std::get_if<codegen::Swap>(&item))
-        swapped.emplace(size_of(program.fields[swap->first].type),
-                        component_count(program.fields[swap->first]));
-  for (const auto& [cell_size, components] : swapped) {
-    KERNPORT_LET(exchange, exchange_program(program.rank, cell_size, components));
+    for (const auto& action : *block)
+      if (const auto* swap = std::get_if<codegen::Swap>(&action)) {
+        const Field& field = program.fields[swap->first];
+        swapped.insert({std::max(program.rank, program.grids[field.grid].rank), size_of(field.type),
+                        component_count(field)});
+      }
+  for (const auto& [rank, cell_size, components] : swapped) {
+    KERNPORT_LET(exchange, exchange_program(rank, cell_size, components));
     KERNPORT_TRY(add_for_any_shape(exchange, target, functions));
   }
   return source_of(functions, target);
