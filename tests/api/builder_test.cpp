@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <kernport/builder.hpp>
+#include <kernport/records.hpp>
 #include <limits>
 #include <locale>
 
@@ -50,7 +51,7 @@ class OneKernel : public testing::Test {
   std::string body() const {
     const std::string text = unwrap(b.text());
     const std::size_t start = text.find("{\n") + 2;
-    return text.substr(start, text.find('}') - start);
+    return text.substr(start, text.find("\n}") + 1 - start);
   }
 
   // u, v and w after one step from 2, 3 and 5.
@@ -222,19 +223,108 @@ TEST_F(OneKernel, BracketsSignsAndPowers) {
 TEST_F(OneKernel, HasEveryMathFunctionOfTheLanguage) {
   using Unary = Expr (*)(const Expr&);
   using Binary = Expr (*)(const Expr&, const Expr&);
-  for (const Unary function : std::initializer_list<Unary>{
-           abs,    sqrt,  rsqrt, cbrt,      exp,      exp2,      expm1,     log,    log2,    log10,
-           log1p,  logb,  sin,   cos,       tan,      asin,      acos,      atan,   sinh,    cosh,
-           tanh,   asinh, acosh, atanh,     erf,      erfc,      tgamma,    lgamma, floor,   ceil,
-           trunc,  round, rint,  fast_sqrt, fabs,     nearbyint, ilogb,     lround, llround, lrint,
-           llrint, isnan, isinf, isfinite,  isnormal, signbit,   fast_rsqrt})
-    k[u] += function(v);
+  using Ternary = Expr (*)(const Expr&, const Expr&, const Expr&);
+  for (const Unary function : std::initializer_list<Unary>{abs,
+                                                           sqrt,
+                                                           rsqrt,
+                                                           cbrt,
+                                                           exp,
+                                                           exp2,
+                                                           expm1,
+                                                           log,
+                                                           log2,
+                                                           log10,
+                                                           log1p,
+                                                           logb,
+                                                           sin,
+                                                           cos,
+                                                           tan,
+                                                           asin,
+                                                           acos,
+                                                           atan,
+                                                           sinh,
+                                                           cosh,
+                                                           tanh,
+                                                           asinh,
+                                                           acosh,
+                                                           atanh,
+                                                           erf,
+                                                           erfc,
+                                                           tgamma,
+                                                           lgamma,
+                                                           floor,
+                                                           ceil,
+                                                           trunc,
+                                                           round,
+                                                           rint,
+                                                           fabs,
+                                                           nearbyint,
+                                                           ilogb,
+                                                           lround,
+                                                           llround,
+                                                           lrint,
+                                                           llrint,
+                                                           isnan,
+                                                           isinf,
+                                                           isfinite,
+                                                           isnormal,
+                                                           signbit,
+                                                           fast_sqrt,
+                                                           fast_rsqrt,
+                                                           sign,
+                                                           exp10,
+                                                           sinpi,
+                                                           cospi,
+                                                           tanpi,
+                                                           asinpi,
+                                                           acospi,
+                                                           atanpi,
+                                                           degrees,
+                                                           radians,
+                                                           fract,
+                                                           modf,
+                                                           frexp,
+                                                           frexp_exponent,
+                                                           lgamma_sign,
+                                                           clz,
+                                                           popcount,
+                                                           as_f16,
+                                                           as_bf16,
+                                                           as_f32,
+                                                           as_f64,
+                                                           as_i8,
+                                                           as_i16,
+                                                           as_i32,
+                                                           as_i64,
+                                                           as_u8,
+                                                           as_u16,
+                                                           as_u32,
+                                                           as_u64,
+                                                           fast_recip,
+                                                           fast_exp,
+                                                           fast_exp2,
+                                                           fast_exp10,
+                                                           fast_log,
+                                                           fast_log2,
+                                                           fast_log10,
+                                                           fast_sin,
+                                                           fast_cos,
+                                                           fast_tan})
+    k[u] += function(1);
   for (const Binary function : std::initializer_list<Binary>{
-           pow,    hypot,       atan2,     fmod,           remainder,     copysign,   nextafter,
-           fdim,   fmin,        fmax,      fast_div,       ldexp,         scalbn,     scalbln,
-           isless, islessequal, isgreater, isgreaterequal, islessgreater, isunordered})
-    k[u] += function(v, 2);
-  k[u] += fma(u, v, w);
+           min,         max,         pow,       hypot,          atan2,
+           fmod,        remainder,   copysign,  nextafter,      fdim,
+           fmin,        fmax,        ldexp,     scalbn,         scalbln,
+           isless,      islessequal, isgreater, isgreaterequal, islessgreater,
+           isunordered, fast_div,    powr,      pown,           rootn,
+           atan2pi,     minmag,      maxmag,    step_at,        remquo_quotient,
+           isequal,     isnotequal,  isordered, abs_diff,       add_sat,
+           sub_sat,     hadd,        rhadd,     mul_hi,         mul24,
+           rotate,      upsample,    fast_pow})
+    k[u] += function(1, 2);
+  for (const Ternary function : std::initializer_list<Ternary>{
+           fma, mad, clamp, select, mix, smoothstep, mad_sat, mad_hi, mad24, bitselect})
+    k[u] += function(1, 2, 3);
   EXPECT_OK(b.program());
   for (const codegen::MathFunction& function : codegen::functions)
     EXPECT_THAT(body(), HasSubstr(' ' + std::string(function.name) + '('));
@@ -366,6 +456,155 @@ TEST_F(OneKernel, RepeatedSharingNeitherExplodesNorOverflowsTheStack) {
   for (int round = 0; round < 50'000; ++round) square = square * square;
   k[u] = square;
   EXPECT_THAT(body(), testing::EndsWith("  u = t49999 * t49999\n"));
+}
+
+TEST_F(OneKernel, ASharedExprIsNamedInTheInnermostBlockThatHoldsItsUses) {
+  const Expr outer = v * w, inner = v + w;
+  k.if_(
+      u > 0, [&] { k[u] = outer + inner * inner; }, [&] { k[u] = outer; });
+  EXPECT_EQ(body(), R"(  let t1 = v * w
+  if u > 0 {
+    let t2 = v + w
+    u = t1 + t2 * t2
+  } else {
+    u = t1
+  }
+)");
+}
+
+TEST_F(OneKernel, AnExprKeepsItsValueThroughLoopsAndBranches) {
+  const Place total = k.var(f64, 1);
+  const Expr first = total, old_v = v;
+  k.for_(0, 3, [&](const Expr& round) {
+    const Expr before = total;
+    k[total] += first + round;
+    k[w] = before;
+  });
+  k.while_([&] { return total < 50; }, [&] { k[total] *= 2; });
+  k.if_(u > 0, [&] { k[v] = total; });
+  k[u] = old_v;
+  EXPECT_THAT(outcome(), ElementsAre(3, 56, 4));
+}
+
+TEST_F(OneKernel, RefusesAnExprOutsideTheBlockThatMadeIt) {
+  Expr inside;
+  k.if_(u > 0, [&] { inside = v + 1; });
+  k[w] = inside;
+  EXPECT_TRUE(failed_with(b.text(), Status::bad_input, {"made in a block"}));
+}
+
+TEST(Builder, PrintsVectorsDifferencesAndGrids) {
+  Builder b;
+  const Grid coarse = b.grid("coarse", {floor_div(extent(0), 2), floor_div(extent(1), 2)});
+  const Field u = b.field("u", f32[2]), s = b.field("s", f32[2](2, 2));
+  const Field v = b.field("v", f32[2](2)), e = b.field("e", f32[coarse]);
+  const Place rows = b.array("rows", f32[{from_data, extent(coarse, 1)}]);
+  const Expr c = b.constant("c", mat({{0, 1}, {-1, 0}}));
+  const Expr w = b.constant("w", vec(std::vector{0.5, 0.25}));
+  b.boundary(every_field, odd_mirror);
+  b.boundary(u, axis(0), odd_mirror(index(1)));
+  b.boundary(v, halo);
+  b.boundary(e, where(e > 1), constant(0));
+
+  const KernelBuilder k = b.kernel("k").fast();
+  const Expr flux = u * w(0);
+  k[s] = outer(v, w) + transpose(inverse(matmul(c, c))) * det(c) / trace(c) + grad(v);
+  k[s(0, 1)] = flux - flux[{-1, 0}] + (u + 1)[c(1)] + (-v)(1) + c(0, 1);
+  k[s(1, 0)] = dot(v, w) + cross(v, w) + norm(v) + len(w) + sum(v) * max(v);
+  k[s(0, 0)] = diff(u, 0, {.n = 2, .order = 4, .h = w(1)}) + forward_diff(u, 1);
+  k[s(0, 0)] += backward_diff(u, 1) + upwind_diff(u, 0, v(0), {.order = 3}) + laplacian(u);
+  k[s(0, 0)] += div(v) + curl(v) + flux_div(face_mean(u) * face_grad(u)) + cell_mean(v)(0);
+  k[s(1, 1)] = sample_nearest(e, v) + sample_linear(e, {1.5, u}) + sample_cubic(rows, w);
+  k[s(1, 1)] += prolong(e) + rows[{extent(rows, 0) - 1, 2}] + at(v, {0, 0})(1);
+  b.kernel("down").on(coarse)[e] = restrict(u, {.factor = 2, .vertex = true});
+
+  EXPECT_EQ(unwrap(b.text()), R"(grid coarse = [extent(0) // 2, extent(1) // 2]
+field u : f32[2]
+field s : f32[2](2, 2)
+field v : f32[2](2)
+field e : f32[coarse]
+array rows : f32[?, extent(coarse, 1)]
+const c = [[0, 1], [-1, 0]]
+const w = [0.5, 0.25]
+boundary * = odd_mirror
+boundary u axis 0 = odd_mirror(index(1))
+boundary v = halo
+boundary e where e > 1 = constant(0)
+
+fast kernel k {
+  s = outer(v, w) + transpose(inverse(c @ c)) * det(c) / trace(c) + grad(v)
+  let t1 = u * w(0)
+  s(0, 1) = t1 - t1[-1,0] + (u + 1)[c(1)] + (-v)(1) + c(0, 1)
+  s(1, 0) = dot(v, w) + cross(v, w) + norm(v) + len(w) + sum(v) * max(v)
+  s(0, 0) = diff(u, 0, n = 2, order = 4, h = w(1)) + forward_diff(u, 1)
+  s(0, 0) += backward_diff(u, 1) + upwind_diff(u, 0, v(0), order = 3) + laplacian(u)
+  s(0, 0) += div(v) + curl(v) + flux_div(face_mean(u) * face_grad(u)) + cell_mean(v)(0)
+  s(1, 1) = sample_nearest(e, v) + sample_linear(e, 1.5, u) + sample_cubic(rows, w)
+  s(1, 1) += prolong(e) + rows[extent(rows, 0) - 1,2] + at(v, 0, 0)(1)
+}
+
+kernel down on coarse {
+  e = restrict(u, factor = 2, vertex = true)
+}
+)");
+  EXPECT_OK(b.program());
+}
+
+TEST(Builder, ScattersFromAList) {
+  Builder b;
+  const Field u = b.field("u", i32[1]);
+  const Place cells = b.array("cells", i32[{from_data, 1}]), tally = b.array("tally", i32[4]);
+  const KernelBuilder k = b.kernel("k").over(cells);
+  k[u] = entry() + 10;
+  const Expr earlier = k.atomic_add(tally[0], 1);
+  k.atomic_max(tally[1], earlier);
+  k.atomic_min(tally[2], -i32(index(0)));
+  k.if_(entry() == 1, [&] { k[tally[3]] = 7; });
+
+  const Simulation sim = unwrap(b.load({5}));
+  ASSERT_OK(sim.write("cells", std::array{4, 0, 2}));
+  ASSERT_OK(sim.run(1));
+  EXPECT_THAT(unwrap(sim.read<int>("u")), ElementsAre(11, 0, 12, 0, 10));
+  EXPECT_THAT(unwrap(sim.read<int>("tally")), ElementsAre(3, 2, -4, 7));
+}
+
+TEST(Builder, KeepsReadsAndSubgroupOperationsWhereTheyWereMade) {
+  Builder b;
+  const Field u = b.field("u", i64[1]);
+  const KernelBuilder k = b.kernel("k").group(32);
+  const Place tile = k.shared(i64[32]);
+  k[tile[local_index(0)]] = k.subgroup_scan(index(0)) + group_index(0);
+  k.barrier();
+  const Expr opposite = tile[31 - subgroup_index()];
+  k.barrier();
+  const Expr all = k.subgroup_sum(1) + k.subgroup_shuffle(index(0), 5);
+  k.if_(index(0) < 2, [&] { k[u] = opposite + all; });
+  EXPECT_THAT(unwrap(b.text()), HasSubstr("t1[31 - subgroup_index()]\n  barrier\n"));
+
+  const Simulation sim = unwrap(b.load({3}));
+  ASSERT_OK(sim.run(1));
+  EXPECT_THAT(unwrap(sim.read<std::int64_t>("u")), ElementsAre(496 + 37, 465 + 37, 0));
+}
+
+TEST(Builder, RunsStatesLoopsCallsAndRecords) {
+  Builder b;
+  const Field u = b.field("u", f64[1]), v = b.field("v", f64[1]);
+  const Place t = b.state("t", 0), rounds = b.state("rounds", i32, 0);
+  const Expr gain = b.constant("gain", 1);
+  const KernelBuilder grow = b.kernel("grow");
+  grow[u] += gain;
+  const Expr peak = grow.reduce("peak", max(u));
+
+  b.step_until(t >= 2);
+  b.step(assign(t, t + 1), repeat(2, {call(grow, {{u, v}, {gain, 10}})}));
+  b.step(until(peak >= 3 * t, 100, {grow, assign(rounds, rounds + 1)}));
+  b.step(record(peak), b.record("probe", at(v, 0)));
+
+  const Simulation sim = unwrap(b.load({2}));
+  ASSERT_OK(sim.run(50));
+  EXPECT_EQ(unwrap(sim.get("rounds")), 6);
+  EXPECT_THAT(unwrap(read_record<double>(sim, "peak")), ElementsAre(3, 6));
+  EXPECT_THAT(unwrap(read_record<double>(sim, "probe")), ElementsAre(20, 40));
 }
 
 TEST(Builder, TakesAnyIdentifierAsAName) {

@@ -1,4 +1,4 @@
-// Writes kernel text from C++ expressions. See docs/library.md.
+// Writes kernel text from C++ expressions. See docs/builder.md.
 //
 //   using namespace kernport::build;
 //   Builder b;
@@ -13,108 +13,13 @@
 // a builder and what it has handed out.
 #pragma once
 
-#include <kernport/builder/draft.hpp>
-#include <kernport/builder/functions.hpp>
+#include <kernport/builder/actions.hpp>
+#include <kernport/builder/boundaries.hpp>
+#include <kernport/builder/differences.hpp>
+#include <kernport/builder/vectors.hpp>
 #include <kernport/kernport.hpp>
 
 namespace kernport::build {
-
-// Python's slice of one axis: {1, -1} is 1:-1, {{}, {}, 2} is ::2, {} is all, and 3 is one cell.
-class Slice {
- public:
-  using End = std::optional<std::int64_t>;
-
-  Slice() = default;
-  Slice(std::int64_t index) : text_(std::to_string(index)) {}
-  Slice(End start, End stop, std::int64_t step = 1)
-      : text_(text_of(start) + ':' + text_of(stop) +
-              (step == 1 ? "" : ':' + std::to_string(step))) {}
-
-  const std::string& text() const { return text_; }
-
- private:
-  static std::string text_of(End end) { return end ? std::to_string(*end) : ""; }
-
-  std::string text_ = ":";
-};
-
-// Adds statements to one kernel. They run in the order in which they are added.
-class KernelBuilder {
- public:
-  // The left side of a store.
-  class Target;
-
-  // kernel[u] = value, also with +=, -= and *=.
-  [[nodiscard]] Target operator[](const Field& field) const;
-
-  // kernel.reduce("energy", sum(u * u))
-  void reduce(const std::string& name, const Reduction& reduction) const {
-    draft_->declare("reduction", name);
-    add({"reduce " + name + " = " + reduction.reducer + '(', reduction.value.node(), ")"});
-  }
-
-  // As Simulation::call takes it.
-  std::string name() const { return draft_->kernels[number_].name; }
-
- private:
-  friend class Builder;
-
-  KernelBuilder(std::shared_ptr<detail::Draft> draft, std::size_t number)
-      : draft_(std::move(draft)), number_(number) {}
-
-  void add(detail::Statement statement) const {
-    statement.time = draft_->origin->statement_count++;
-    draft_->kernels[number_].statements.push_back(std::move(statement));
-  }
-
-  void store(const Field& field, const char* symbol, const Expr& value) const {
-    draft_->check_origin(field.origin_.get(), field.name_);
-    add({field.text_ + symbol, value.node(), "", field.name_});
-  }
-
-  std::shared_ptr<detail::Draft> draft_;
-  std::size_t number_;
-};
-
-class KernelBuilder::Target {
- public:
-  Target(KernelBuilder kernel, Field field) : kernel_(std::move(kernel)), field_(field) {}
-  Target(const Target&) = delete;
-  void operator=(const Target&) = delete;
-
-  void operator=(const Expr& value) const { kernel_.store(field_, " = ", value); }
-  void operator+=(const Expr& value) const { kernel_.store(field_, " += ", value); }
-  void operator-=(const Expr& value) const { kernel_.store(field_, " -= ", value); }
-  void operator*=(const Expr& value) const { kernel_.store(field_, " *= ", value); }
-
- private:
-  KernelBuilder kernel_;
-  Field field_;
-};
-
-inline KernelBuilder::Target KernelBuilder::operator[](const Field& field) const {
-  return {*this, field};
-}
-
-// In a block: the data of the two fields changes names.
-struct Swap {
-  Field first;
-  Field second;
-};
-
-[[nodiscard]] inline Swap swap(const Field& first, const Field& second) { return {first, second}; }
-
-// What a boundary rule is for: a field or a component, a list of fields, or `every_field`.
-struct FieldList {
-  FieldList(const Field& field) : fields({field}) {}
-  FieldList(std::initializer_list<Field> list) : fields(list) {}
-  FieldList(std::vector<Field> list) : fields(std::move(list)) {}
-  explicit FieldList(std::nullopt_t) {}
-
-  std::optional<std::vector<Field>> fields;  // none for all
-};
-
-inline const FieldList every_field(std::nullopt);
 
 // Copies of a builder add to the same program.
 class Builder {
@@ -124,40 +29,75 @@ class Builder {
   Builder& operator=(const Builder&) = default;
 
   Field field(const std::string& name, const FieldType& type) {
-    declare_value("field", name);
-    draft_->fields += "field " + name + " : " + type.cell + '[' + std::to_string(type.rank) + ']';
-    if (type.components) draft_->fields += '(' + std::to_string(*type.components) + ')';
-    draft_->fields += '\n';
+    declare("field", name, ": $", type.text);
     return {name, draft_->origin};
+  }
+
+  // The type has the array's own shape: u32[256], or f64[{from_data, 3}].
+  Place array(const std::string& name, const FieldType& type) {
+    declare("array", name, ": $", type.text);
+    return {name, draft_->origin};
+  }
+
+  Grid grid(const std::string& name, const Exprs& extents) {
+    return Grid(declare("grid", name, "= $", vec(extents)));
+  }
+
+  Expr constant(const std::string& name, const Expr& value) {
+    return declare("const", name, "= $", value);
   }
 
   // Without a type, a parameter takes one from each use, as a float literal does.
   Expr param(const std::string& name, const Expr& default_value) {
-    return add_parameter(name, "", default_value);
+    return declare("param", name, "= $", default_value);
   }
   Expr param(const std::string& name, Type type, const Expr& default_value) {
-    return add_parameter(name, std::string(" : ") + type.name(), default_value);
+    return declare("param", name, typed(type), default_value);
+  }
+
+  Place state(const std::string& name, const Expr& first) {
+    declare("state", name, "= $", first);
+    return {name, draft_->origin};
+  }
+  Place state(const std::string& name, Type type, const Expr& first) {
+    declare("state", name, typed(type), first);
+    return {name, draft_->origin};
   }
 
   // A later rule overrides an earlier one.
-  void boundary(const FieldList& fields, const Rule& rule) { add_boundary(text_of(fields), rule); }
+  void boundary(const FieldList& fields, const Rule& rule) { add_boundary(fields, "", {}, rule); }
   void boundary(const FieldList& fields, Faces faces, const Rule& rule) {
-    add_boundary(text_of(fields) + faces.text(), rule);
+    add_boundary(fields, faces.text(), {}, rule);
+  }
+  void boundary(const FieldList& fields, const Mask& mask, const Rule& rule) {
+    add_boundary(fields, " where $", mask.marks, rule);
   }
 
   // `over` names the cells, with a slice for each axis: {{1, -1}, {1, -1}}.
   KernelBuilder kernel(const std::string& name, const std::vector<Slice>& over = {}) {
     draft_->declare("kernel", name);
-    std::string slices;
-    for (const Slice& slice : over) append(slices, ", ", slice.text());
-    draft_->kernels.push_back({name, over.empty() ? "" : " over [" + slices + ']'});
+    draft_->kernels.push_back({name});
+    Exprs slices;
+    for (const Slice& slice : over) slices.push_back(detail::pattern(slice.text(), {}));
+    if (!over.empty()) draft_->kernels.back().over = detail::pattern(" over $", vec(slices));
     return {draft_, draft_->kernels.size() - 1};
   }
 
-  // Each adds kernels and swaps to the end of its block.
-  void init(const auto&... actions) { extend(draft_->init, {text_of(actions)...}); }
-  void step(const auto&... actions) { extend(draft_->step, {text_of(actions)...}); }
-  void finish(const auto&... actions) { extend(draft_->finish, {text_of(actions)...}); }
+  // An action that adds the value to the record of that name.
+  [[nodiscard]] Action record(const std::string& name, const Expr& value) {
+    return {"record $ = $", {draft_->declare("record", name), value}};
+  }
+
+  // Each adds actions to the end of its block.
+  void init(const auto&... actions) { extend(draft_->init, {Action(actions).text()...}); }
+  void step(const auto&... actions) { extend(draft_->step, {Action(actions).text()...}); }
+  void finish(const auto&... actions) { extend(draft_->finish, {Action(actions).text()...}); }
+
+  // The steps end once the condition holds after one.
+  void step_until(const Expr& condition) {
+    step();
+    draft_->last_step = detail::pattern("until $ ", condition);
+  }
 
   // The kernel text. Types, ranks and the like are not checked until it is parsed.
   [[nodiscard]] Result<std::string> text() const { return detail::print(*draft_); }
@@ -174,53 +114,30 @@ class Builder {
   }
 
  private:
-  static void append(std::string& list, const char* separator, const std::string& item) {
-    (list += list.empty() ? "" : separator) += item;
+  static std::string typed(Type type) { return std::string(": ") + type.name() + " = $"; }
+
+  static void extend(std::optional<Exprs>& block, const Exprs& actions) {
+    block = detail::joined(std::move(block).value_or(Exprs()), actions);
   }
 
-  static void extend(std::optional<std::string>& block,
-                     std::initializer_list<std::string> actions) {
-    if (!block) block.emplace();
-    for (const std::string& action : actions) append(*block, "; ", action);
-  }
-
-  void declare_value(const char* kind, const std::string& name) {
-    draft_->declare(kind, name);
+  Expr declare(const std::string& keyword, const std::string& name, const std::string& rest,
+               const Expr& operand) {
+    const Expr declared = draft_->declare(keyword, name);
     draft_->names.values.insert(name);
+    draft_->declarations.push_back(detail::pattern(keyword + " $ " + rest, {declared, operand}));
+    return declared;
   }
 
-  Expr add_parameter(const std::string& name, const std::string& type, const Expr& default_value) {
-    declare_value("parameter", name);
-    draft_->parameters.push_back({"param " + name + type + " = ", default_value.node()});
-    return Expr(
-        detail::make({.form = detail::Node::parameter, .text = name, .origin = draft_->origin}));
-  }
-
-  void add_boundary(const std::string& place, const Rule& rule) {
-    const std::string head = "boundary " + place + " = ";
-    if (rule.value)
-      draft_->boundaries.push_back({head + rule.name + '(', rule.value->node(), ")"});
-    else
-      draft_->boundaries.push_back({head, detail::literal(rule.name)});
-  }
-
-  std::string place_of(const Field& field) {
-    draft_->check_origin(field.origin_.get(), field.name_);
-    return field.text_;
-  }
-
-  std::string text_of(const FieldList& list) {
-    if (!list.fields) return "*";
-    std::string places;
-    for (const Field& field : *list.fields) append(places, ", ", place_of(field));
-    return places;
-  }
-  std::string text_of(const KernelBuilder& kernel) {
-    draft_->check_origin(kernel.draft_->origin.get(), kernel.name());
-    return kernel.name();
-  }
-  std::string text_of(const Swap& action) {
-    return "swap " + text_of(FieldList{action.first, action.second});
+  void add_boundary(const FieldList& list, const std::string& where, const Exprs& mask,
+                    const Rule& rule) {
+    Exprs operands;
+    for (const Field& field : list.fields.value_or(std::vector<Field>()))
+      operands.push_back(field.spelling());
+    const std::string fields = list.fields ? detail::slots(operands.size()) : "*";
+    operands = detail::joined(std::move(operands), mask);
+    if (rule.value) operands.push_back(*rule.value);
+    draft_->declarations.push_back(detail::pattern(
+        "boundary " + fields + where + " = " + rule.name + (rule.value ? "($)" : ""), operands));
   }
 
   std::shared_ptr<detail::Draft> draft_ = std::make_shared<detail::Draft>();

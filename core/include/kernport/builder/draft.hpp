@@ -1,7 +1,8 @@
 // A program as the builder has recorded it so far, with the first mistake made in it.
 #pragma once
 
-#include <kernport/builder/printer.hpp>
+#include <kernport/builder/body.hpp>
+#include <kernport/builder/expression.hpp>
 #include <kernport/program.hpp>
 #include <optional>
 
@@ -16,54 +17,59 @@ inline bool is_name(const std::string& text) {
 
 struct KernelDraft {
   std::string name;
-  std::string over;
+  bool fast = false;
+  Expr on = pattern("", {}), over = on, group = on;  // each empty, or after a space
   std::vector<Statement> statements = {};
 };
 
 struct Draft {
   std::shared_ptr<Origin> origin = std::make_shared<Origin>();
   Names names;
-  std::string fields;
-  std::vector<Statement> parameters;
-  std::vector<Statement> boundaries;
+  Exprs declarations;
   std::vector<KernelDraft> kernels;
-  std::optional<std::string> init, step, finish;
+  std::optional<Exprs> init, step, finish;
+  Expr last_step = pattern("", {});  // or the `until` of `step`
   std::string mistake;
 
-  void complain(std::string message) {
-    if (mistake.empty()) mistake = std::move(message);
-  }
-
-  void declare(const char* kind, const std::string& name) {
-    if (!is_name(name))
-      complain("'" + name + "' cannot name a " + kind +
-               ": use an identifier that is not a keyword");
+  // The name, as something that only this builder may use.
+  Expr declare(const std::string& kind, const std::string& name) {
+    if (!is_name(name) && mistake.empty())
+      mistake =
+          "'" + name + "' cannot name this " + kind + ": use an identifier that is not a keyword";
     names.all.insert(name);
+    return refer_to(name);
   }
 
-  void check_origin(const Origin* owner, const std::string& name) {
-    if (owner != origin.get()) complain("'" + name + "' belongs to another builder");
+  Expr refer_to(const std::string& name) const {
+    return Expr(make({.text = name, .origin = origin}));
   }
 };
 
+inline Expr braced(const Exprs& actions) {
+  return pattern("{ " + slots(actions.size(), "; ") + " }", actions);
+}
+
 inline Result<std::string> print(const Draft& draft) {
   if (!draft.mistake.empty()) return refuse(draft.mistake);
-  std::string out = draft.fields;
-  const auto printer = [&] { return Printer(*draft.origin, draft.names, out); };
+  std::string out;
+  const auto line = [&](const Expr& text) -> Result<> {
+    Printer printer(*draft.origin, draft.names, out);
+    KERNPORT_TRY(printer.survey(text.node().get()));
+    return printer.line(0, *text.node());
+  };
 
-  for (const Statement& parameter : draft.parameters)
-    KERNPORT_TRY(printer().declaration(parameter));
-  for (const Statement& boundary : draft.boundaries) KERNPORT_TRY(printer().declaration(boundary));
-  for (const KernelDraft& kernel : draft.kernels) {
-    out += "\nkernel " + kernel.name + kernel.over + " {\n";
-    if (const Result<> body = printer().body(kernel.statements); !body)
-      return refuse("in kernel '" + kernel.name + "': " + body.error().message);
+  for (const Expr& declaration : draft.declarations) KERNPORT_TRY(line(declaration));
+  for (const auto& [name, fast, on, over, group, statements] : draft.kernels) {
+    out += fast ? "\nfast " : "\n";
+    KERNPORT_TRY(line(pattern("kernel " + name + "$$$ {", {on, over, group})));
+    const Result<> body = BodyPrinter(statements, {*draft.origin, draft.names, out}).print();
+    if (!body) return refuse("in kernel '" + name + "': " + body.error().message);
     out += "}\n";
   }
   if (draft.init || draft.step || draft.finish) out += '\n';
-  if (draft.init) out += "init { " + *draft.init + " }\n";
-  if (draft.step) out += "step { " + *draft.step + " }\n";
-  if (draft.finish) out += "finish { " + *draft.finish + " }\n";
+  if (draft.init) KERNPORT_TRY(line(pattern("init $", braced(*draft.init))));
+  if (draft.step) KERNPORT_TRY(line(pattern("step $$", {draft.last_step, braced(*draft.step)})));
+  if (draft.finish) KERNPORT_TRY(line(pattern("finish $", braced(*draft.finish))));
   return out;
 }
 

@@ -1,12 +1,15 @@
-// The builder's values, fields and operators.
+// The builder's values and operators.
 #pragma once
 
 #include <concepts>
 #include <initializer_list>
 #include <kernport/builder/node.hpp>
-#include <span>
+#include <optional>
+#include <ranges>
 
 namespace kernport::build {
+
+class Exprs;
 
 // A value in each cell, as `let` makes one: it keeps what the fields held when it was made, and
 // a kernel computes it once however often it is used. Numbers and fields convert to it.
@@ -21,8 +24,15 @@ class Expr {
   Expr(T value) : node_(detail::real_literal(static_cast<double>(value))) {}
   template <std::same_as<bool> T>
   requires std::integral<T> Expr(T value)
-      : node_(detail::make({.form = detail::Node::constant, .text = value ? "true" : "false"})) {}
+      : node_(detail::make(
+            {.text = value ? "true" : "false", .built_in = value ? "true" : "false"})) {}
   explicit Expr(detail::NodePointer node) : node_(std::move(node)) {}
+
+  // The value at a neighbour: flux[{-1, 0}], or flux[-1] in one dimension.
+  [[nodiscard]] Expr operator[](const Exprs& offsets) const;
+  // A component of a vector, or of a matrix.
+  [[nodiscard]] Expr operator()(const Expr& at) const;
+  [[nodiscard]] Expr operator()(const Expr& row, const Expr& column) const;
 
   const detail::NodePointer& node() const { return node_; }
 
@@ -30,63 +40,67 @@ class Expr {
   detail::NodePointer node_;
 };
 
-// A field of a Builder, or a neighbour or component of one. It is a place, not a value: it is
-// read anew each time that it becomes an Expr or an operand.
-class Field {
+// Values in braces, a range of them or of numbers, or one value.
+class Exprs : public std::vector<Expr> {
  public:
-  Field(const Field&) = default;
-  // `f(0) = f(1)` looks like a store, so it must not compile. A store is `kernel[f(0)] = f(1)`.
-  Field& operator=(const Field&) & = default;
-
-  // A neighbour: u[{1, 0, -1}], or u[-1] in one dimension.
-  Field operator[](std::span<const int> offsets) const {
-    std::string list;
-    for (const int offset : offsets) list += (list.empty() ? "" : ",") + std::to_string(offset);
-    return followed_by('[' + list + ']');
+  Exprs() = default;
+  Exprs(std::initializer_list<Expr> list) : std::vector<Expr>(list) {}
+  template <std::convertible_to<Expr> One>
+  Exprs(const One& one) : Exprs{Expr(one)} {}
+  template <std::ranges::range Range>
+  requires std::convertible_to<std::ranges::range_reference_t<const Range>, Expr> Exprs(
+      const Range& range) {
+    for (const auto& each : range) push_back(each);
   }
-  Field operator[](std::initializer_list<int> offsets) const { return (*this)[std::span(offsets)]; }
-  Field operator[](int offset) const { return (*this)[{offset}]; }
-
-  // A component: f(3), or f[{1, 0}](3).
-  Field operator()(int component) const {
-    return followed_by('(' + std::to_string(component) + ')');
-  }
-
-  operator Expr() const {
-    return Expr(detail::make({.form = detail::Node::read,
-                              .text = text_,
-                              .origin = origin_,
-                              .field = name_,
-                              .time = origin_->statement_count}));
-  }
-
-  // As Simulation::write and read take it.
-  const std::string& name() const { return name_; }
-
- private:
-  friend class Builder;
-  friend class KernelBuilder;
-
-  Field(const std::string& name, std::shared_ptr<const detail::Origin> origin)
-      : name_(name), text_(name), origin_(std::move(origin)) {}
-
-  Field followed_by(const std::string& suffix) const {
-    Field place = *this;
-    place.text_ += suffix;
-    return place;
-  }
-
-  std::string name_;
-  std::string text_;
-  std::shared_ptr<const detail::Origin> origin_;
 };
 
 namespace detail {
 
-inline Expr call(const char* function, std::initializer_list<Expr> arguments) {
-  Node node{Node::call, Precedence::atom, function};
-  for (const Expr& argument : arguments) node.operands.push_back(argument.node());
-  return Expr(make(std::move(node)));
+// Fills the node's slots. Plain numbers become part of its text.
+inline Node with_operands(Node node, const Exprs& operands) {
+  const std::string form = std::exchange(node.text, {});
+  auto next = operands.begin();
+  for (const char letter : form) {
+    if (letter != '$' || next == operands.end()) {
+      node.text += letter;
+      continue;
+    }
+    const NodePointer& operand = next++->node();
+    const bool is_number = operand && operand->form == Node::number && !node.text.empty();
+    node.text += is_number ? operand->text : "$";
+    if (!is_number) node.operands.push_back(operand);
+  }
+  return node;
+}
+
+inline Expr pattern(std::string text, const Exprs& operands, std::string built_in = {}) {
+  return Expr(
+      make(with_operands({.text = std::move(text), .built_in = std::move(built_in)}, operands)));
+}
+
+// Arguments that are given by name, where they have a value.
+using Named = std::initializer_list<std::pair<const char*, std::optional<Expr>>>;
+
+// Their slots, to follow those of the other arguments, which they join.
+inline std::string add_named(Exprs& arguments, Named named) {
+  std::string text;
+  for (const auto& [name, value] : named) {
+    if (!value) continue;
+    text.append(", ").append(name).append(" = $");
+    arguments.push_back(*value);
+  }
+  return text;
+}
+
+inline Expr call(const std::string& function, Exprs arguments, Named named = {}) {
+  std::string text = function + '(' + slots(arguments.size());
+  text += add_named(arguments, named);
+  return pattern(text + ')', arguments, function);
+}
+
+inline Exprs joined(Exprs first, const Exprs& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
 }
 
 inline Expr prefix(const char* symbol, Precedence precedence, const Expr& x) {
@@ -98,6 +112,15 @@ inline Expr infix(const Expr& a, const char* symbol, Precedence precedence, cons
 }
 
 }  // namespace detail
+
+inline Expr Expr::operator[](const Exprs& offsets) const {
+  return detail::pattern("$[" + detail::slots(offsets.size(), ",") + ']',
+                         detail::joined(*this, offsets));
+}
+inline Expr Expr::operator()(const Expr& at) const { return detail::pattern("$($)", {*this, at}); }
+inline Expr Expr::operator()(const Expr& row, const Expr& column) const {
+  return detail::pattern("$($, $)", {*this, row, column});
+}
 
 // The operators mean what they do in kernel text: `/` is true division and `%` rounds down.
 
@@ -120,6 +143,7 @@ KERNPORT_ARITHMETIC(^, bit_xor)
 KERNPORT_ARITHMETIC(<<, shift)
 KERNPORT_ARITHMETIC(>>, shift)
 KERNPORT_INFIX(floor_div, "//", product)
+KERNPORT_INFIX(matmul, "@", product)
 KERNPORT_INFIX(power, "**", power)
 KERNPORT_INFIX(operator==, "==", comparison)
 KERNPORT_INFIX(operator!=, "!=", comparison)

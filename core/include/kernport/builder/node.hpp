@@ -39,14 +39,21 @@ struct Node;
 using NodePointer = std::shared_ptr<Node>;  // null for an expression that was given no value
 
 struct Node {
-  enum Form { literal, constant, parameter, read, call, prefix, infix };
+  enum Form {
+    pattern,  // text with a `$` for each operand, such as "min($, $)" or "$[1,0]"
+    number,
+    prefix,
+    infix,
+    local,  // of a kernel. The printer gives it a name
+  };
 
-  Form form = literal;
+  Form form = pattern;
   Precedence precedence = Precedence::atom;
-  std::string text = {};  // the operator, the function, or all of a leaf
+  std::string text = {};
   std::vector<NodePointer> operands = {};
-  std::shared_ptr<const Origin> origin = {};  // of a parameter or a read
-  std::string field = {};                     // of a read
+  std::string built_in = {};                  // which it names, if any
+  std::shared_ptr<const Origin> origin = {};  // if it names what a builder declared
+  std::string place = {};                     // which it reads, if any
   std::uint64_t time = 0;                     // of a read: the statements before it
 };
 
@@ -67,7 +74,7 @@ inline NodePointer make(Node node) { return {new Node(std::move(node)), destroy}
 
 inline NodePointer literal(std::string text) {
   const Precedence precedence = text.starts_with('-') ? Precedence::sign : Precedence::atom;
-  return make({Node::literal, precedence, std::move(text)});
+  return make({Node::number, precedence, std::move(text)});
 }
 
 // The shortest digits that read back exactly, whatever the locale, and never an integer's.
@@ -80,13 +87,24 @@ inline NodePointer real_literal(double value) {
   return literal(text.find_first_of(".e") == std::string::npos ? text + ".0" : text);
 }
 
-// `head`, then the value, then `tail`.
+// "$, $, $" for three.
+inline std::string slots(std::size_t count, const char* separator = ", ") {
+  std::string text;
+  for (std::size_t at = 0; at < count; ++at) (text += at == 0 ? "" : separator) += '$';
+  return text;
+}
+
+// One line of a kernel.
 struct Statement {
-  std::string head;
-  NodePointer value;
-  std::string_view tail = {};
-  std::string stored_field = {};
-  std::uint64_t time = 0;  // the builder's statements before it
+  enum Role { plain, opens_branch, opens_loop, opens_else, closes };
+
+  NodePointer line = {};
+  Role role = plain;
+  std::string stored = {};  // a place, or `any_place`
+  NodePointer result = {};  // a local, which gets a `let` if it is used
+  std::uint64_t time = 0;   // the builder's statements before it
 };
+
+inline constexpr const char* any_place = "*";
 
 }  // namespace kernport::build::detail
