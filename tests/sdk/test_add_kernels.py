@@ -137,7 +137,8 @@ def test_an_unknown_backend_fails_the_build(remake):
 
 def test_any_name_reaches_its_own_part(build):
     output = run(build(HERE / "names") / "names", KERNPORT_BACKEND="cpu")
-    assert output == f"class=1 class_=2 errno=3 ρ=4 \U0001d465=5 std=6 {2**60 + 3}"
+    fields = "class=1 class_=2 errno=3 ρ=4 \U0001d465=5 std=6"
+    assert output == f"{fields} {2**60 + 3} union=8 rows=2"
 
 
 @pytest.mark.parametrize("name", ["", "a::", "a b", "class", "a{}"])

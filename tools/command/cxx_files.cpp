@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
 
 #include "cxx_names.hpp"
@@ -84,9 +85,15 @@ PartGroup group_of(const char* title, const char* kind, const auto& parts) {
 
 std::vector<PartGroup> groups_of(const Program& program) {
   const std::vector<std::string_view> kernels = program.kernels();
-  return {group_of("fields", "Field", program.fields()),
+  std::array<std::vector<kernport_field_info>, 2> by_kind;
+  for (const kernport_field_info& field : program.fields())
+    by_kind[field.is_array != 0 ? 1 : 0].push_back(field);
+  return {group_of("fields", "Field", by_kind[0]),
+          group_of("arrays", "Field", by_kind[1]),
           group_of("parameters", "Parameter", program.parameters()),
+          group_of("states", "Parameter", program.states()),
           group_of("reductions", "Scalar", program.reductions()),
+          group_of("records", "Record", program.records()),
           {"kernels", {kernels.begin(), kernels.end()}, {kernels.size(), "Kernel"}}};
 }
 

@@ -4,7 +4,7 @@
 #include <kernport/embedded.h>
 
 #include <concepts>
-#include <kernport/simulation.hpp>
+#include <kernport/records.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -42,6 +42,7 @@ class Part {
   std::string name_;
 };
 
+// Also an array.
 template <Cell T>
 struct Field : Part {
   using Part::Part;
@@ -54,6 +55,10 @@ struct Field : Part {
   [[nodiscard]] auto read() const { return simulation().template read<T>(name()); }
   [[nodiscard]] Result<> bind(std::span<T> memory) const {
     return simulation().bind(name(), memory);
+  }
+  [[nodiscard]] Result<Shape> shape() const { return simulation().shape_of(name()); }
+  [[nodiscard]] Result<> reshape(const Shape& extents) const {
+    return simulation().reshape(name(), extents);
   }
 };
 
@@ -70,11 +75,20 @@ struct Scalar : Part {
   }
 };
 
+// Also a state.
 template <Cell T>
 struct Parameter : Scalar<T> {
   using Scalar<T>::Scalar;
 
   [[nodiscard]] Result<> set(T value) const { return this->simulation().set(this->name(), value); }
+};
+
+template <Cell T>
+struct Record : Part {
+  using Part::Part;
+  using value_type = T;
+
+  [[nodiscard]] Result<std::vector<T>> read() const { return read_record<T>(simulation(), name()); }
 };
 
 struct Kernel : Part {

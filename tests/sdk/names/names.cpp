@@ -36,6 +36,14 @@ kernport::Result<> show() {
   }
   KERNPORT_LET(largest, sim.reductions.run.get());
   std::cout << largest;
+
+  KERNPORT_TRY(sim.arrays.new_.reshape({2, 2}));
+  KERNPORT_TRY(sim.arrays.new_.write(std::vector<std::int8_t>{0, 0, 1, 0}));
+  KERNPORT_TRY(sim.states.this_.set(7));
+  KERNPORT_TRY(sim.run(0));
+  KERNPORT_LET(rows, sim.records.union_.read());
+  KERNPORT_LET(shape, sim.arrays.new_.shape());
+  std::cout << " union=" << rows.back() << " rows=" << shape.front();
   return {};
 }
 
