@@ -75,7 +75,9 @@ def backend(request):
         env={**os.environ, "KERNPORT_BACKEND": name},
         capture_output=True,
     )
-    found = [each for each in json.loads(done.stdout or "{}").get("backends", []) if each["name"] == name]
+    found = [
+        each for each in json.loads(done.stdout or "{}").get("backends", []) if each["name"] == name
+    ]
     if found and found[0]["devices"]:
         return name
     reason = f"{name}: {found[0]['problem'] if found else 'its plugin was not built'}"

@@ -132,7 +132,11 @@ def test_a_matrix_loads_from_one_axis_or_two(run_on_cpu):
         ("a : f32[extent(0) // 9]", {}, "'a' has no cells: its extent along axis 0 comes to 0"),
         ("a : f32[2, 3 - extent(0)]", {}, "'a' has no cells: its extent along axis 1 comes to -5"),
         ("a : f32[extent(0) << 61]", {}, "'a' is too large: its extent along axis 0 overflows"),
-        ("a : f32[1 << 40, 1 << 40]", {}, "'a': the shape 1099511627776x1099511627776 is too large"),
+        (
+            "a : f32[1 << 40, 1 << 40]",
+            {},
+            "'a': the shape 1099511627776x1099511627776 is too large",
+        ),
         ("a : f32[?]", {}, "'a' has no shape yet"),
         ("a : f32[?]", {"a": np.ones(0)}, "its shape (0,) has no cells"),
         ("a : f32[?]", {"a": np.ones((2, 2))}, "its shape is (2, 2), but field 'a' has 1 axis"),

@@ -87,7 +87,9 @@ def test_subgroups_are_32_items_in_c_order(run, rows):
         x[:, 5:6] > 0,
     ]
     for name, expected in ("floats", floats), ("integers", integers):
-        assert_array_equal(got[name], np.stack(np.broadcast_arrays(*expected), -1).reshape(24, 16, -1))
+        assert_array_equal(
+            got[name], np.stack(np.broadcast_arrays(*expected), -1).reshape(24, 16, -1)
+        )
 
 
 TOGETHER = """
@@ -287,7 +289,11 @@ def test_the_transpose_races_without_its_barrier(oclgrind):
     ("limit", "size", "message"),
     [
         ("MAX_WGSIZE", 128, "has groups of 256 items, and the device runs at most 128"),
-        ("LOCAL_MEM_SIZE", 16384, "needs 16640 bytes of shared memory, and the device gives a group 16384"),
+        (
+            "LOCAL_MEM_SIZE",
+            16384,
+            "needs 16640 bytes of shared memory, and the device gives a group 16384",
+        ),
     ],
 )
 def test_a_device_that_is_too_small_says_so(oclgrind, monkeypatch, limit, size, message):

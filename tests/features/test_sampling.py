@@ -22,7 +22,9 @@ def hat_kernel(distance):
 
 
 def convolved(kernel, padded, y, x):
-    down, across = (kernel(c[:, None] + MARGIN - np.arange(n)) for c, n in zip((y, x), padded.shape))
+    down, across = (
+        kernel(c[:, None] + MARGIN - np.arange(n)) for c, n in zip((y, x), padded.shape)
+    )
     return np.einsum("pi,ij,pj->p", down, padded, across)
 
 
@@ -63,7 +65,9 @@ def test_the_formulas_give_their_bits_in_f32(run):
 
     def sampled(mix):
         i, j = np.floor(y).astype(int), np.floor(x).astype(int)
-        return mix(lambda k: mix(lambda m: u[(i + k) % 7, (j + m) % 19], x - np.floor(x)), y - np.floor(y))
+        return mix(
+            lambda k: mix(lambda m: u[(i + k) % 7, (j + m) % 19], x - np.floor(x)), y - np.floor(y)
+        )
 
     u, y, x = rng.uniform(-30, 30, (3, 7, 19)).astype("f4")
     got = run(text, u=u, y=y, x=x, out="linear cubic")
@@ -81,7 +85,10 @@ def test_odd_coordinates_and_rules_that_extend_a_line(run):
     boundary a(1) axis 0 high = neumann(2)
     kernel sample { out = [sample_nearest(a, x), sample_linear(a, x), sample_cubic(a, x)] }
     """
-    x = np.array([np.nan, -np.inf, -3e38, np.inf, 1e19, np.nextafter(*np.float32([0.5, 0])), -1.25, 4.5], "f4")
+    x = np.array(
+        [np.nan, -np.inf, -3e38, np.inf, 1e19, np.nextafter(*np.float32([0.5, 0])), -1.25, 4.5],
+        "f4",
+    )
     a = np.c_[[2, 4, 6, 8], [2, 4, 6, 8]]
     out = run(text, x=x, a=a, out="out")["out"].reshape(-1, 3, 2)
     assert_array_equal(out[:5, :, 0], [[2, np.nan, np.nan], [2] * 3, [2] * 3, [9] * 3, [9] * 3])
@@ -96,7 +103,9 @@ def along_both_axes(matrices, cells):
 def interpolation(fine, coarse, factor, first):
     """From a periodic coarse axis, whose cell 0 lies at the fine coordinate `first`."""
     places = first + factor * np.arange(coarse)
-    columns = [np.interp(np.arange(fine), places, unit, period=factor * coarse) for unit in np.eye(coarse)]
+    columns = [
+        np.interp(np.arange(fine), places, unit, period=factor * coarse) for unit in np.eye(coarse)
+    ]
     return np.transpose(columns)
 
 
@@ -113,7 +122,9 @@ def test_transfers_on_periodic_grids(run, factor, vertex):
     """
     u, e = rng.random((4 * factor[0], 9 * factor[1])), rng.random((4, 9))
     got = run(text, u=u, e=e, out="up down")
-    spreads = [interpolation(n * f, n, f, 0 if vertex else (f - 1) / 2) for n, f in zip(e.shape, factor)]
+    spreads = [
+        interpolation(n * f, n, f, 0 if vertex else (f - 1) / 2) for n, f in zip(e.shape, factor)
+    ]
     assert_allclose(got["up"], along_both_axes(spreads, e), rtol=1e-13)
     means = u.reshape(4, factor[0], 9, factor[1]).mean((1, 3))
     weighted = along_both_axes([spread.T / f for spread, f in zip(spreads, factor)], u)
@@ -142,7 +153,9 @@ def test_the_shapes_say_whether_vertex_grids_have_their_ends(run):
 def test_rotation_converges_to_the_exact_turn(run):
     errors = []
     for n in (48, 96):
-        got = run(Path("examples/rotation.kern"), shape=(n, n), steps=n // 4, turn_steps=n, out="dye")
+        got = run(
+            Path("examples/rotation.kern"), shape=(n, n), steps=n // 4, turn_steps=n, out="dye"
+        )
         y, x = (2 * np.indices((n, n)) + 1) / n - 1
         # A quarter turn takes the spot from (x, y) = (1/2, 0) to (0, 1/2).
         errors.append(np.abs(got["dye"] - np.exp(-(x**2 + (y - 0.5) ** 2) / 0.03)).max())
@@ -173,5 +186,7 @@ def test_multigrid_solves_poisson_at_a_rate_that_does_not_depend_on_the_size(run
     ],
 )
 def test_mistakes(mistake, statement, message):
-    declarations = "grid coarse = [2, 2]\nfield u, v : f32[2]\nfield e : f32[coarse]\narray a : f32[4]"
+    declarations = (
+        "grid coarse = [2, 2]\nfield u, v : f32[2]\nfield e : f32[coarse]\narray a : f32[4]"
+    )
     assert message in mistake(f"{declarations}\nkernel k {{ {statement} }}")

@@ -76,13 +76,23 @@ def test_conditions_unrolled_loops_and_functions(run):
     same(got["slope"], slope)
     same(got["moved"], np.where(u > 0, np.roll(slope, -1, 0), 0))
     pairs = [(i, j) for i in range(3) for j in range(2)]
-    same(got["first"], np.select([(2 * i + j) / 4 > u for i, j in pairs], [10 * i + j for i, j in pairs], -1))
-    same(got["f"], 2 * np.stack([np.where(u > 0, u, 7), np.where(u > 0, 7, u * u), u * (u * u) + 1], -1))
+    same(
+        got["first"],
+        np.select([(2 * i + j) / 4 > u for i, j in pairs], [10 * i + j for i, j in pairs], -1),
+    )
+    same(
+        got["f"],
+        2 * np.stack([np.where(u > 0, u, 7), np.where(u > 0, 7, u * u), u * (u * u) + 1], -1),
+    )
 
 
 def test_conditions_and_unrolled_loops_leave_no_trace_in_the_code(kernport):
     def code(statements):
-        text = "field u, v : f32[2]; function twice(x) { return 2 * x }; kernel k { " + statements + " }"
+        text = (
+            "field u, v : f32[2]; function twice(x) { return 2 * x }; kernel k { "
+            + statements
+            + " }"
+        )
         return kernport("emit", text, "--backend=cpu").stdout
 
     branches = "var s = u; for i in range(3) { if i != 1 { s += i } }; if u < 0 { v = s } else { v = twice(u) }"
@@ -198,7 +208,9 @@ def test_each_call_and_each_round_is_a_draw_of_its_own(run_on_cpu):
     assert len(np.unique(got)) == got.size
     assert abs(np.corrcoef(got.T) - np.eye(8)).max() < 0.1
 
-    plain = "field r : f64[1](3); kernel k { r(0) = uniform(1); r(1) = uniform(1); r(2) = uniform(1) }"
+    plain = (
+        "field r : f64[1](3); kernel k { r(0) = uniform(1); r(1) = uniform(1); r(2) = uniform(1) }"
+    )
     same(got[:, [2, 7]], run_on_cpu(plain, shape=2000, out="r")["r"][:, [0, 2]])
 
 
@@ -315,7 +327,9 @@ def red_black(rank, rule):
     mean = "(" + " + ".join(f"u{offset.tolist()}" for offset in offsets) + f") / {2 * rank}"
     text = f"field u : f64[{rank}]; boundary u = {rule}"
     for number, start in enumerate(starts):
-        text += f"\nkernel k{number} over [{', '.join(f'{at}::2' for at in start)}] {{ u = {mean} }}"
+        text += (
+            f"\nkernel k{number} over [{', '.join(f'{at}::2' for at in start)}] {{ u = {mean} }}"
+        )
     return text
 
 
@@ -327,14 +341,21 @@ def test_red_black_gauss_seidel(run, shape, rule, padding):
     got = run(red_black(u.ndim, rule), u=u, steps=2, out="u")
     for colour in (0, 1, 0, 1):
         padded = np.pad(u, 1, padding)
-        around = [np.roll(padded, by, axis)[(slice(1, -1),) * u.ndim] for axis in range(u.ndim) for by in (1, -1)]
+        around = [
+            np.roll(padded, by, axis)[(slice(1, -1),) * u.ndim]
+            for axis in range(u.ndim)
+            for by in (1, -1)
+        ]
         u = np.where(np.indices(shape).sum(0) % 2 == colour, sum(around) / len(around), u)
     same(got["u"], u)
 
 
 def test_a_rule_that_folds_a_read_onto_another_stored_cell_is_refused(run_on_cpu):
     refused = run_on_cpu(red_black(2, "periodic"), shape=(6, 7), status=2).stderr
-    assert "kernel 'k0' stores 'u' in place, but on an axis of 7 cells its boundary rule folds" in refused
+    assert (
+        "kernel 'k0' stores 'u' in place, but on an axis of 7 cells its boundary rule folds"
+        in refused
+    )
     far = "field u : f32[1]; boundary u = reflect; kernel k over [::2] { u = u[-3] }"
     assert "folds the read at offset -3" in run_on_cpu(far, shape=8, status=2).stderr
 
@@ -431,7 +452,10 @@ MISTAKES = [
     ("kernel k { for i in range(u) { } }", "the bounds of a loop must be integers"),
     ("kernel k { for i in range(0, 3, 0) { } }", "a loop's step cannot be 0"),
     ("kernel k { for i in range(3) { i = 1 } }", "'i' is a loop's counter, which never changes"),
-    ("kernel k { for i in range(10 ** 30) { } }", "too many rounds to be unrolled; write loop(...)"),
+    (
+        "kernel k { for i in range(10 ** 30) { } }",
+        "too many rounds to be unrolled; write loop(...)",
+    ),
     ("kernel k { " + "if u > 0 { " * 257 + "}" * 258, "blocks are nested more than 256 deep"),
     ("kernel k { break }", "this 'break' is in no loop"),
     ("kernel k { return 1 }", "only a function returns"),
@@ -442,59 +466,113 @@ MISTAKES = [
     ("kernel k { var x = 0; x = f }", "a vector of 3"),
     ("kernel k { var x = 0; x[1, 0] = 1 }", "a 'var' is assigned in its own cell"),
     ("kernel k { var x = 0; atomic x += 1 }", "'x' is a 'var', which no other cell sees"),
-    ("kernel k { var x = 0; while x < u { x += 1 }; v = x[1, 0] }", "cannot be taken from another cell"),
+    (
+        "kernel k { var x = 0; while x < u { x += 1 }; v = x[1, 0] }",
+        "cannot be taken from another cell",
+    ),
     ("kernel k { t = 1 }", "'t' is a state, which only init, step and finish can assign"),
     ("kernel k { for i in range(2) { reduce s = sum(u) } }", "this kernel already reduces 's'"),
-    ("kernel k { for i in range(n) { reduce s = sum(u) } }", "'reduce' cannot stand in a run-time loop"),
+    (
+        "kernel k { for i in range(n) { reduce s = sum(u) } }",
+        "'reduce' cannot stand in a run-time loop",
+    ),
     ("function g(x) = g(x); kernel k { u = g(1) }", "'g' calls itself"),
     ("function g(x) = x + y\nkernel k { let y = 1; u = g(1) }", "\nin the call of 'g' on line 6"),
-    ("function g(x) { if x > 0 { return 1 } }; kernel k { u = g(u) }", "'g' can reach its end with no 'return'"),
+    (
+        "function g(x) { if x > 0 { return 1 } }; kernel k { u = g(u) }",
+        "'g' can reach its end with no 'return'",
+    ),
     (
         "function g(x) { if x > 0 { return 1 }; return f }; kernel k { u = g(u) }",
         "'g' returns a vector of 3 here, but a scalar before",
     ),
-    ("function g(x) { x = 1; return x }; kernel k { u = g(u) }", "'x' is an argument, which never changes"),
-    ("function g() { v = 1; return 1 }; kernel k { u = g() }", "a function only gives a value, so it cannot store"),
+    (
+        "function g(x) { x = 1; return x }; kernel k { u = g(u) }",
+        "'x' is an argument, which never changes",
+    ),
+    (
+        "function g() { v = 1; return 1 }; kernel k { u = g() }",
+        "a function only gives a value, so it cannot store",
+    ),
     (
         "function g() { while false { }; return 1 }; const c = g(); kernel k { u = c }",
         "this loop would run on the device, so no declaration can use it",
     ),
-    ("kernel k { u = e }", "'e' does not lie on the grid of 'u', over which this kernel runs; use at(e, ...)"),
+    (
+        "kernel k { u = e }",
+        "'e' does not lie on the grid of 'u', over which this kernel runs; use at(e, ...)",
+    ),
     ("kernel k { u = a }", "give it an index, as in a[i]"),
     ("kernel k on coarse { u = 1 }", "'u' does not lie on the grid that this kernel is 'on'"),
     ("kernel k on cube { cube = 1 }", "at most the 2 axes of the fields, but this array has 3"),
     ("kernel k { a[n, n] = 1 }", "'a' has 1 axis, so it takes 1 index, not 2"),
     ("kernel k { a[u] = 1 }", "an index must be an integer"),
-    ("kernel k { a[n] += 1 }", "could read 'a' while another stores it here; write 'atomic' before a sum"),
+    (
+        "kernel k { a[n] += 1 }",
+        "could read 'a' while another stores it here; write 'atomic' before a sum",
+    ),
     ("kernel k { a[index(0)] += 1 }", "or keep each cell to a line of its own"),
-    ("kernel k { at(u, index(0), index(1)) = at(u, index(1), index(0)) }", "keep each cell to a line of its own"),
-    ("kernel k { f(0) = 1; at(f, 0, 0)(1) = at(f, 0, 0)(0) }", "stores 'f(0)' and reads it from another cell"),
+    (
+        "kernel k { at(u, index(0), index(1)) = at(u, index(1), index(0)) }",
+        "keep each cell to a line of its own",
+    ),
+    (
+        "kernel k { f(0) = 1; at(f, 0, 0)(1) = at(f, 0, 0)(0) }",
+        "stores 'f(0)' and reads it from another cell",
+    ),
     ("kernel k { atomic a[n] *= 2 }", "an atomic update is 'atomic a[i] += x'"),
     ("kernel k { atomic half += 1 }", "an atomic update needs a type of 32 or 64 bits"),
     ("kernel k { atomic u[1, 0] += 1 }", "this store takes no offsets"),
-    ("kernel k { atomic a[n] += a[0] }", "any cell of kernel 'k' may change 'a' here, so the kernel cannot also read it"),
+    (
+        "kernel k { atomic a[n] += a[0] }",
+        "any cell of kernel 'k' may change 'a' here, so the kernel cannot also read it",
+    ),
     ("kernel k { a = 0; atomic a[0] += 1 }", "cannot also store to its own cell of it"),
     ("kernel k { u = at(u, 0, 0) }", "kernel 'k' stores 'u' and reads it from another cell"),
-    ("kernel k over [::2, ::2] { u = u[2, 0] }", "kernel 'k' stores 'u' and reads it from another cell"),
+    (
+        "kernel k over [::2, ::2] { u = u[2, 0] }",
+        "kernel 'k' stores 'u' and reads it from another cell",
+    ),
     ("kernel k over [:3] { u = u[2, 0] }", "kernel 'k' stores 'u' and reads it from another cell"),
     ("kernel k { u[1, 0] = u }", "stores 'u' at one offset and uses it at another"),
     ("kernel k { u[1, 0] = 1; u = 2 }", "stores 'u' at one offset and uses it at another"),
     ("kernel k { f[1, 0](1) += 1 }", "the boundary rule of 'f(1)' folds this read onto a place"),
-    ("kernel k over a { u = 1 }", "an index list has a row of integers for each cell, as in 'array a : i32[?, 2]'"),
+    (
+        "kernel k over a { u = 1 }",
+        "an index list has a row of integers for each cell, as in 'array a : i32[?, 2]'",
+    ),
     ("kernel k over cells { u = u[1, 0] }", "kernel 'k' stores 'u' and reads it from another cell"),
     ("kernel k over cells { u += u }", "if no cell is listed twice, write 'u = u + x'"),
     ("kernel k { u = entry() }", "'entry' needs a kernel over an index list"),
     ("kernel k { barrier }", "'barrier' needs a kernel with a group"),
-    ("kernel k group [32] { u = 1 }", "the kernel's grid has 2 axes, so its group takes 2 lengths, not 1"),
+    (
+        "kernel k group [32] { u = 1 }",
+        "the kernel's grid has 2 axes, so its group takes 2 lengths, not 1",
+    ),
     ("kernel k group [64, 32] { u = 1 }", "a group has at most 1024 items"),
     ("kernel k over [1:] group [1, 32] { u = 1 }", "so it takes no 'over'"),
     ("kernel k group [1, 32] { u = v[1, 0] }", "but a kernel with a group covers every cell"),
-    ("kernel k group [3, 8] { u = subgroup_sum(v) }", "a group whose items are a multiple of 32, not 24"),
+    (
+        "kernel k group [3, 8] { u = subgroup_sum(v) }",
+        "a group whose items are a multiple of 32, not 24",
+    ),
     ("kernel k group [1, 32] { if t > 0 { shared s : f32[4] } }", "declare it outside this block"),
-    ("kernel k group [1, 32] { shared s : f32[1024, 1024] }", "the shared arrays take more than 1 MiB"),
-    ("kernel k group [1, 32] { shared s : f32[1, 1, 1, 1, 1] }", "a shared array has at most 4 axes"),
-    ("kernel k group [1, 32] { for i in range(5000) { barrier } }", "more than 4096 barriers and shuffles"),
-    ("kernel k group [1, 32] { if u > 0 { barrier } }", "all items of a group must reach this barrier"),
+    (
+        "kernel k group [1, 32] { shared s : f32[1024, 1024] }",
+        "the shared arrays take more than 1 MiB",
+    ),
+    (
+        "kernel k group [1, 32] { shared s : f32[1, 1, 1, 1, 1] }",
+        "a shared array has at most 4 axes",
+    ),
+    (
+        "kernel k group [1, 32] { for i in range(5000) { barrier } }",
+        "more than 4096 barriers and shuffles",
+    ),
+    (
+        "kernel k group [1, 32] { if u > 0 { barrier } }",
+        "all items of a group must reach this barrier",
+    ),
     (
         "kernel k group [1, 32] { for i in loop(9) { barrier; if local_index(1) == i { break } } }",
         "all items of a group must reach this barrier",
@@ -513,4 +591,9 @@ def test_mistakes(mistake, text, message):
 
 def test_a_barrier_may_stand_under_what_is_alike_for_its_group(kernport):
     alike = "var s = group_index(1); while s > 0 { if u > 0 { v += 1 }; if a[s] > t { barrier }; s //= 2 }"
-    assert "barrier" in kernport("emit", DECLARATIONS + "kernel k group [2, 32] {" + alike + "}", "--backend=opencl").stdout
+    assert (
+        "barrier"
+        in kernport(
+            "emit", DECLARATIONS + "kernel k group [2, 32] {" + alike + "}", "--backend=opencl"
+        ).stdout
+    )

@@ -7,8 +7,8 @@
 #include "codegen/lower/gather.hpp"
 #include "codegen/lower/narrow.hpp"
 #include "codegen/lower/random.hpp"
-#include "codegen/lower/texture.hpp"
 #include "codegen/lower/table.hpp"
+#include "codegen/lower/texture.hpp"
 #include "codegen/lower/totals.hpp"
 
 namespace kernport::codegen {
