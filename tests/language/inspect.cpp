@@ -15,11 +15,11 @@ using namespace codegen;
 
 // As Op.
 constexpr std::string_view op_names[] = {
-    "constant", "parameter", "access", "index", "extent", "iteration", "uniform",
-    "normal",   "convert",   "neg",    "add",   "sub",    "mul",       "div",
-    "floordiv", "mod",       "abs",    "min",   "max",    "inv",       "bitand",
-    "bitor",    "xor",       "shl",    "shr",   "lt",     "le",        "eq",
-    "ne",       "not",       "and",    "or",    "select"};
+    "constant", "parameter", "access", "index",  "extent",   "iteration", "uniform", "normal",
+    "total",    "length",    "gather", "sample", "entry",    "result",    "convert", "neg",
+    "add",      "sub",       "mul",    "div",    "floordiv", "mod",       "abs",     "min",
+    "max",      "inv",       "bitand", "bitor",  "xor",      "shl",       "shr",     "lt",
+    "le",       "eq",        "ne",     "not",    "and",      "or",        "select"};
 static_assert(std::size(op_names) == static_cast<std::size_t>(Op::call));
 
 std::string show_constant(Node node) {

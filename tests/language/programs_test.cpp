@@ -15,6 +15,10 @@ using testing::VariantWith;
 
 constexpr std::nullopt_t none = std::nullopt;
 
+auto is_field(const char* name, Type type, int components) {
+  return FieldsAre(name, type, components, 0, main_grid, false);
+}
+
 TEST(Declarations, ComeInAnyOrder) {
   const Program program = parsed(R"(
       step { k }
@@ -23,8 +27,8 @@ TEST(Declarations, ComeInAnyOrder) {
       field a, b : u8[2]
       field f : f16[2](19))");
   EXPECT_EQ(program.rank, 2);
-  EXPECT_THAT(program.fields, ElementsAre(FieldsAre("a", Type::u8, 0), FieldsAre("b", Type::u8, 0),
-                                          FieldsAre("f", Type::f16, 19)));
+  EXPECT_THAT(program.fields, ElementsAre(is_field("a", Type::u8, 0), is_field("b", Type::u8, 0),
+                                          is_field("f", Type::f16, 19)));
   EXPECT_THAT(program.kernels[0].stores, ElementsAre(FieldsAre(2, 18, testing::_)));
   EXPECT_THAT(program.warnings, IsEmpty());
 }
@@ -105,8 +109,9 @@ TEST(Reductions, HaveTheTypeOfTheirExpressionAndMayBeShared) {
       field h : f16[1]
       kernel a { reduce s = sum(h); reduce n = product(h > 0); reduce cells = min(1) }
       kernel b { let s = h * h; reduce s = max(s) })");
-  EXPECT_THAT(program.totals, ElementsAre(FieldsAre("s", Type::f32), FieldsAre("n", Type::i32),
-                                          FieldsAre("cells", Type::i64)));
+  EXPECT_THAT(program.totals,
+              ElementsAre(FieldsAre("s", Type::f32, none), FieldsAre("n", Type::i32, none),
+                          FieldsAre("cells", Type::i64, none)));
   EXPECT_THAT(program.kernels[0].reductions, ElementsAre(FieldsAre(0, Reducer::sum, testing::_),
                                                          FieldsAre(1, Reducer::product, testing::_),
                                                          FieldsAre(2, Reducer::min, testing::_)));

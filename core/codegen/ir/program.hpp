@@ -1,6 +1,7 @@
 // What a program computes, before any schedule or dialect is chosen.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -29,6 +30,14 @@ struct GridShape {
   // data decides.
   PerAxis<std::optional<Expr>> extents{};
 };
+
+// The host computes extents, and knows only these.
+inline bool can_stand_in_extents(const Node& node) {
+  constexpr std::array ops = {Op::constant, Op::length,   Op::negate,       Op::add,
+                              Op::subtract, Op::multiply, Op::floor_divide, Op::modulo,
+                              Op::min,      Op::max,      Op::shift_left,   Op::shift_right};
+  return node.type == Type::i64 && std::ranges::count(ops, node.op) > 0;
+}
 
 inline constexpr int main_grid = 0;    // with the shape that a simulation is given
 inline constexpr int single_cell = 1;  // for what is done once

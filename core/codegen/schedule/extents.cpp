@@ -79,13 +79,6 @@ class ExtentValues {
 
 }  // namespace
 
-bool can_stand_in_extents(const Node& node) {
-  constexpr std::array ops = {Op::constant, Op::length,   Op::negate,       Op::add,
-                              Op::subtract, Op::multiply, Op::floor_divide, Op::modulo,
-                              Op::min,      Op::max,      Op::shift_left,   Op::shift_right};
-  return node.type == Type::i64 && std::ranges::count(ops, node.op) > 0;
-}
-
 Result<std::optional<Shape>> shape_of(const Program& program, int grid, const GivenShapes& given) {
   const ExtentValues values(program, given);
   const GridShape& declared = program.grids[grid];

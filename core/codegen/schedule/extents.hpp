@@ -10,9 +10,6 @@ namespace kernport::codegen {
 // By grid: the simulation's shape, and each other that data has decided.
 using GivenShapes = std::map<int, Shape>;
 
-// Whether `shape_of` can compute it.
-bool can_stand_in_extents(const Node& node);
-
 // In the grid's own axes. None while it waits for data. Refuses one that is empty or overflows.
 [[nodiscard]] Result<std::optional<Shape>> shape_of(const Program& program, int grid,
                                                     const GivenShapes& given);

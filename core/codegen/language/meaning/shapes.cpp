@@ -4,7 +4,6 @@
 #include <map>
 
 #include "codegen/language/meaning/evaluator.hpp"
-#include "codegen/schedule/extents.hpp"
 
 namespace kernport::codegen::language {
 namespace {
