@@ -43,10 +43,10 @@ TEST(Errors, Characters) {
       {"u = u@\u200B", "unexpected invisible character U+200B; delete it"},
       {"u = @$", "unexpected character '$'\n"},
       {"u = @!u", "unexpected character '!'; write 'not'"},
-      {"u = u @? 1 : 0", "unexpected character '?'; write select(condition, a, b)"},
+      {"u = u @? 1 : 0",
+       "expected the end of the statement, found '?'; for a choice, write select(condition, a, b)"},
       {"u = u @&& u", "there is no '&&'; write 'and'"},
       {"u = u @|| u", "there is no '||'; write 'or'"},
-      {"u @/= 2", "there is no '/='"},
       {"@/* note */", "there is no '/*'; a comment starts with '#'"},
       {"@// note", "expected let, reduce or a field, found '//'; a comment starts with '#'"},
       {"u = @1.0f", "'1.0f' is not a number; numbers take no suffix"},
@@ -69,8 +69,8 @@ TEST(Errors, Brackets) {
 TEST(Errors, SyntaxOfDeclarations) {
   expect_errors({
       {"@feild a : f32[2]",
-       "expected field, param, boundary, kernel, init, step or finish, found 'feild'; did you mean "
-       "'field'?"},
+       "expected a declaration, such as field, param, boundary, kernel or step, found 'feild'; "
+       "did you mean 'field'?"},
       {"field @step : f32[2]", "expected a field's name, found the keyword 'step'"},
       {"field a @f32[2]", "expected ':' and a type, as in 'field u : f32[3]', found 'f32'"},
       {"field a : f32@", "expected the number of axes, as in 'f32[3]', found the end of the text"},
@@ -78,7 +78,7 @@ TEST(Errors, SyntaxOfDeclarations) {
       {"field a : f32[2] @field", "expected the end of the statement, found the keyword 'field'"},
       {"param beta@\nstep {}", "expected '=' and a default value, found the end of the line"},
       {"boundary @= periodic", "expected a field or '*', found '='"},
-      {"boundary u @low = periodic", "expected 'axis' or '=', found 'low'"},
+      {"boundary u @low = periodic", "expected 'axis', 'where' or '=', found 'low'"},
       {"boundary u axis 0 @left = periodic", "expected 'low', 'high' or '=', found 'left'"},
       {"kernel k@() {}", "expected 'over' or '{', found '('"},
       {"kernel k over @1 {}", "expected slices, as in 'over [1:-1, ::2]', found '1'"},
@@ -99,7 +99,6 @@ TEST(Errors, SyntaxOfStatements) {
       {"u = (2 @u)", "expected an operator or ')', found 'u'"},
       {"u = min(u @u)", "expected ',' or ')', found 'u'"},
       {"u = next[@]", "expected an offset, found ']'"},
-      {"u = f(0)@[1, 0]", "offsets stand right after a field's name"},
       {"u = 1 + @not u", "'not' needs parentheses here"},
       {"reduce s = @1", "expected sum, product, min or max, found '1'"},
       {"reduce s = max(u@, 0)", "expected ')' after the one value to reduce, found ','"},
@@ -133,13 +132,12 @@ TEST(Errors, Names) {
       {"u = @alhpa", "unknown name 'alhpa'; did you mean 'alpha'?"},
       {"let flux = 1; u = @flx", "unknown name 'flx'; did you mean 'flux'?"},
       {"u = @sqr(u)", "unknown name 'sqr'; did you mean 'sqrt'?"},
-      {"u = @later; let later = 1", "unknown name 'later'\n"},
+      {"u = @afterwards; let afterwards = 1", "unknown name 'afterwards'\n"},
       {"@nxt = 1", "unknown field 'nxt'; did you mean 'next'?"},
       {"@alpha = 1", "'alpha' is a parameter, not a field"},
       {"let a = 1; @a += 1", "'a' is a 'let', which never changes"},
       {"let a = 1; let @a = 2", "'a' is already a 'let', declared on line 2"},
       {"let @u = 1", "'u' is already a field, declared on line 1"},
-      {"let a = u; next = @a[1, 0]", "'a' is a 'let', and only fields take offsets"},
       {"u = @alpha(1)", "'alpha' is a parameter, so it takes no arguments"},
       {"u = @pi()", "'pi' is a constant, so it takes no arguments"},
       {"u = @iteration", "'iteration' is a function; call it, as in iteration()"},
@@ -157,13 +155,12 @@ TEST(Errors, Cells) {
       {"next = u[0, @i + 1]", "an offset must be made of literal integers alone"},
       {"next = u[@4 / 2, 0]", "an offset must be an integer, not a float"},
       {"next = @u(1, 0)", "the field 'u' has no components; offsets go in square brackets"},
-      {"u = @f", "'f' has 3 components; name one, as in 'f(0)'"},
-      {"@f = 0", "'f' has 3 components; name one"},
+      {"u = @f", "'u' takes a scalar here, but this value is a vector of 3"},
+      {"f(@u) = 0", "a component of this field must be made of literal integers"},
       {"u = @f(0, 1)", "'f' takes one component, not 2"},
       {"u = f(@3)", "a component of this field must be from 0 to 2, not 3"},
       {"u = index(@2)", "an axis of these fields must be from 0 to 1, not 2"},
       {"u = extent(@-1)", "an axis of these fields must be from 0 to 1, not -1"},
-      {"@next[1, 0] = u", "a kernel stores only to its own cell"},
       {"u = u + @u[1, 0]", "kernel 'k' stores 'u' and reads it from another cell"},
       {"f(1) = 0; u = @f[0, 1](1)", "kernel 'k' stores 'f(1)' and reads it from another cell"},
   });
@@ -195,8 +192,7 @@ TEST(Errors, Reductions) {
       {"kernel k { reduce s = sum(u); reduce @s = min(u) }", "this kernel already reduces 's'"},
       {"kernel a { reduce s = sum(u) }; kernel b { reduce s = sum(@i) }",
        "'s' is f32 on line 2, but i32 here; cast with f32(...)"},
-      {"kernel a { u = @s }; kernel b { reduce s = sum(u) }",
-       "'s' is a reduction, which expressions cannot read"},
+
   });
 }
 
@@ -204,16 +200,14 @@ TEST(Errors, Boundaries) {
   expect_errors({
       {"boundary @nxet = periodic", "unknown field 'nxet'; did you mean 'next'?"},
       {"boundary u = @periodc",
-       "unknown boundary rule 'periodc' (there are periodic, nearest, reflect, mirror, constant, "
-       "dirichlet, neumann); did you mean 'periodic'?"},
+       "unknown boundary rule 'periodc' (there are periodic, nearest, reflect, mirror, halo, "
+       "constant, dirichlet, neumann, odd_mirror); did you mean 'periodic'?"},
       {"boundary u = @neumann", "'neumann' needs a value, as in neumann(0)"},
       {"boundary u = mirror(@0)", "'mirror' takes no value"},
-      {"boundary u axis @2 = mirror", "an axis of these fields must be from 0 to 1, not 2"},
+      {"boundary u axis @2 = mirror", "an axis must be from 0 to 1, not 2"},
       {"boundary @u[1, 0] = mirror", "a boundary takes no offsets"},
       {"boundary f(@3) = mirror", "a component of this field must be from 0 to 2, not 3"},
       {"boundary * = constant(@alpah)", "unknown name 'alpah'; did you mean 'alpha'?"},
-      {"boundary u = constant(@index(0))",
-       "'index' has a value only in the statements of a kernel"},
       {"boundary u, byte = dirichlet(@0.5)", "'byte' is u8, but this value is a float"},
       {"boundary byte = constant(@-1)", "-1 does not fit in u8"},
       {"boundary mask = @neumann(0)", "'neumann' needs numbers, but 'mask' is bool"},

@@ -48,7 +48,9 @@ const Symbol* Evaluator::symbol_of(const syntax::Term& term) const {
 
 const Symbol* Evaluator::subject(Setting setting, Terms terms) const {
   const syntax::Term& term = terms.front();
-  if (term.to_call == 0 || setting.hides(name_in(term).text)) return nullptr;
+  // The target of a store is run without its last term, which may be that call.
+  if (term.to_call == 0 || term.to_call >= terms.size()) return nullptr;
+  if (setting.hides(name_in(term).text)) return nullptr;
   const syntax::Term& call = terms[term.to_call];
   const Form* form = find_form(name_in(call).text);
   if (form == nullptr || !form->takes_subject) return nullptr;
