@@ -197,7 +197,13 @@ def test_the_acoustic_shot_arrives_as_theory_says(run):
     rock = np.full((64, 64, 112), speed, np.float32)
     traces = run(Path("examples/acoustic.kern"), steps=steps, velocity=rock, out="traces")["traces"]
     r = 10.0 * np.arange(4, 36, 4)
-    a = (np.pi * (15 * (0.001 * np.arange(1, steps + 1)[:, None] - r / speed) - 1.2)) ** 2
+    t = 0.001 * np.arange(1, steps + 1)[:, None]
+    a = (np.pi * (15 * (t - r / speed) - 1.2)) ** 2
     exact = (1 - 2 * a) * np.exp(-a) / (4 * np.pi * r)
     assert_array_equal(traces.argmax(axis=0), exact.argmax(axis=0))
-    assert (abs(traces - exact).max(axis=0) < 0.03 * exact.max(axis=0)).all()
+    error = abs(traces - exact)
+    # The sponge begins 160 m to each side, and the wavelet takes 20 ms to set in.
+    before_any_echo = t < np.hypot(r, 2 * 160) / speed + 0.02
+    assert ((error * before_any_echo).max(axis=0) < 0.015 * exact.max(axis=0)).all()
+    echo_of_four_bare_walls = 4 / (4 * np.pi * np.hypot(r, 2 * 320))
+    assert (error < echo_of_four_bare_walls / 10).all()

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -19,4 +20,7 @@ def snippets():
 @pytest.mark.parametrize("text", snippets())
 def test_it_runs_without_a_warning(run_on_cpu, text):
     rank = int(re.search(r"field [^:]+:\s*\w+\[(\d)\]", text)[1])
-    assert "warning" not in run_on_cpu(text, shape=[8] * rank, steps=2).stderr
+    # An array whose length is left to the data gets three rows.
+    lists = re.findall(r"array (\w+) : \w+\[\?, (\d)\]", text)
+    inputs = {name: np.ones((3, int(columns))) for name, columns in lists}
+    assert "warning" not in run_on_cpu(text, shape=[8] * rank, steps=2, **inputs).stderr

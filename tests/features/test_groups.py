@@ -185,8 +185,8 @@ SHARED = """
       atomic max gathered[2] = x
       atomic count[item // 15] += 1
       barrier
-      out = [evens[item], short[item - 2], f32(flags[19 - item]), gathered[0], gathered[1], gathered[2],
-             f32(count[0])]
+      out = [evens[item], short[item - 2], f32(flags[19 - item]),
+             gathered[0], gathered[1], gathered[2], f32(count[0])]
     }
 """
 
@@ -282,7 +282,8 @@ def test_no_item_races_or_strays(oclgrind, program, shape):
 def test_the_transpose_races_without_its_barrier(oclgrind):
     text = (ROOT / TRANSPOSE).read_text(encoding="utf-8").replace("barrier", "")
     stderr = oclgrind(text, shape=(8, 8)).stderr
-    assert "data race" in stderr and "Kernel:" in stderr
+    assert "data race" in stderr
+    assert "Kernel:" in stderr
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ state count : i32 = -5
 state big : u64 = 0xFFFFFFFFFFFFFFFF
 boundary u = periodic
 kernel measure { reduce peak = max(u) }
-kernel shift { next = u[1] / peak + dt }
+kernel shift { next = u[1] / (1 + peak) + dt }
 init { record t }
 step {
   measure
@@ -45,13 +45,13 @@ def clockwork(u, steps, rounds):
         dt = f32(1) / (f32(3) + peak)
         t, wide = t + dt, wide * 1.001
         for _ in range(rounds):
-            u = np.roll(u, -1) / peak + dt
+            u = np.roll(u, -1) / (f32(1) + peak) + dt
         for name, row in {"t": t, "peak": peak, "line": u[0:6:2]}.items():
             rows[name].append(row)
     return u, wide, {name: np.array(row) for name, row in rows.items()}
 
 
-@pytest.mark.parametrize("steps, rounds", [(3, 0), (1001, 3)])
+@pytest.mark.parametrize(("steps", "rounds"), [(3, 0), (1001, 3)])
 def test_states_reductions_repeats_and_records_have_numpys_bits(run, monkeypatch, steps, rounds):
     monkeypatch.setenv("KERNPORT_LOG", "debug")
     start = rng.random(7, f32)
@@ -73,7 +73,7 @@ def test_records_share_a_csv_whose_digits_read_back_exactly(run_on_cpu):
     got = run_on_cpu(CLOCKWORK, *columns, steps=9, out="peak line", u=rng.random(7, f32))
     header, *lines = Path("all.CSV").read_text().splitlines()
     assert header == "step_number,peak,line(0),line(1),line(2)"
-    rows = zip(got["peak"], got["line"])
+    rows = zip(got["peak"], got["line"], strict=True)
     assert lines == [",".join(map(str, [n, peak, *line])) for n, (peak, line) in enumerate(rows)]
 
 
@@ -110,7 +110,7 @@ def test_a_probe_beyond_the_edge_sees_the_state_just_assigned(run_on_cpu):
 
 
 @pytest.mark.parametrize(
-    "options, message",
+    ("options", "message"),
     [
         ("--out=t=a.csv --out=peak=a.csv", "'t' and 'peak' may differ in their number of rows"),
         ("--out=line=a.npy --out=peak=./a.npy", "twice: records can share only a .csv"),
@@ -213,7 +213,7 @@ def test_until_fails_on_nan_and_says_where_and_when(run):
 
 
 @pytest.mark.parametrize(
-    "condition, status",
+    ("condition", "status"),
     [
         ("not (x < 1) or true", 1),
         ("fmax(sqrt(-1 - t), 0) < 1", 1),
@@ -302,7 +302,7 @@ def stoker_depth(speed, left=1, right=0.1, g=9.81):
 
 def test_the_dam_break_approaches_stokers_solution_and_keeps_its_mass(run):
     errors = []
-    for cells in (200, 800):
+    for cells in (400, 1600):
         got = run(Path("examples/dam_break.kern"), shape=cells, steps=10**6, out="w t mass")
         x = (np.arange(cells) + 0.5) / cells - 0.5
         errors.append(abs(got["w"][:, 0] - stoker_depth(x / 0.1)).mean())
@@ -311,6 +311,7 @@ def test_the_dam_break_approaches_stokers_solution_and_keeps_its_mass(run):
         assert steps[0] == pytest.approx(0.9 / cells / np.sqrt(9.81))
         assert steps[-2] < 0.8 * steps[0]
         assert_allclose(got["mass"], 0.55, rtol=2e-15)
+    # The scheme is of first order, and less at the bore and at the corners of the fan.
     assert errors[1] < min(errors[0] / 2.5, 0.003)
 
 
@@ -359,7 +360,7 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize("text, message", MISTAKES, ids=[text[:40] for text, _ in MISTAKES])
+@pytest.mark.parametrize(("text", "message"), MISTAKES, ids=[text[:40] for text, _ in MISTAKES])
 def test_a_mistake_is_named_at_its_place(mistake, text, message):
     said = mistake(DECLARATIONS + text.replace("@", ""))
     assert message in said

@@ -23,7 +23,8 @@ def hat_kernel(distance):
 
 def convolved(kernel, padded, y, x):
     down, across = (
-        kernel(c[:, None] + MARGIN - np.arange(n)) for c, n in zip((y, x), padded.shape)
+        kernel(c[:, None] + MARGIN - np.arange(n))
+        for c, n in zip((y, x), padded.shape, strict=True)
     )
     return np.einsum("pi,ij,pj->p", down, padded, across)
 
@@ -123,11 +124,12 @@ def test_transfers_on_periodic_grids(run, factor, vertex):
     u, e = rng.random((4 * factor[0], 9 * factor[1])), rng.random((4, 9))
     got = run(text, u=u, e=e, out="up down")
     spreads = [
-        interpolation(n * f, n, f, 0 if vertex else (f - 1) / 2) for n, f in zip(e.shape, factor)
+        interpolation(n * f, n, f, 0 if vertex else (f - 1) / 2)
+        for n, f in zip(e.shape, factor, strict=True)
     ]
     assert_allclose(got["up"], along_both_axes(spreads, e), rtol=1e-13)
     means = u.reshape(4, factor[0], 9, factor[1]).mean((1, 3))
-    weighted = along_both_axes([spread.T / f for spread, f in zip(spreads, factor)], u)
+    weighted = along_both_axes([spread.T / f for spread, f in zip(spreads, factor, strict=True)], u)
     assert_allclose(got["down"], weighted if vertex else means, rtol=1e-13)
 
 

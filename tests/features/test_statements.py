@@ -95,7 +95,8 @@ def test_conditions_and_unrolled_loops_leave_no_trace_in_the_code(kernport):
         )
         return kernport("emit", text, "--backend=cpu").stdout
 
-    branches = "var s = u; for i in range(3) { if i != 1 { s += i } }; if u < 0 { v = s } else { v = twice(u) }"
+    branches = """var s = u; for i in range(3) { if i != 1 { s += i } }
+    if u < 0 { v = s } else { v = twice(u) }"""
     assert code(branches) == code("v = select(u < 0, u + 0 + 2, 2 * u)")
 
 
@@ -334,7 +335,8 @@ def red_black(rank, rule):
 
 
 @pytest.mark.parametrize(
-    "shape, rule, padding", [((6, 38), "periodic", "wrap"), ((5, 3, 7), "reflect", "symmetric")]
+    ("shape", "rule", "padding"),
+    [((6, 38), "periodic", "wrap"), ((5, 3, 7), "reflect", "symmetric")],
 )
 def test_red_black_gauss_seidel(run, shape, rule, padding):
     u = noise(*shape)
@@ -437,8 +439,8 @@ def test_kernels_over_index_lists(run):
 
 DECLARATIONS = """
 field u, v : f32[2]; field f : f32[2](3); field n : i32[2]; field half : f16[2]; state t = 0
-grid coarse = [4, 4]; field e : f32[coarse]; array a : f32[8]; array cube : f32[2, 2, 2]; array cells : i32[?, 2]
-boundary f = reflect
+grid coarse = [4, 4]; field e : f32[coarse]; array a : f32[8]; array cube : f32[2, 2, 2]
+array cells : i32[?, 2]; boundary f = reflect
 """
 
 MISTAKES = [
@@ -584,16 +586,14 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize("text, message", MISTAKES, ids=range(len(MISTAKES)))
+@pytest.mark.parametrize(("text", "message"), MISTAKES, ids=range(len(MISTAKES)))
 def test_mistakes(mistake, text, message):
     assert message in mistake(DECLARATIONS + text)
 
 
 def test_a_barrier_may_stand_under_what_is_alike_for_its_group(kernport):
-    alike = "var s = group_index(1); while s > 0 { if u > 0 { v += 1 }; if a[s] > t { barrier }; s //= 2 }"
-    assert (
-        "barrier"
-        in kernport(
-            "emit", DECLARATIONS + "kernel k group [2, 32] {" + alike + "}", "--backend=opencl"
-        ).stdout
-    )
+    text = """kernel k group [2, 32] {
+      var s = group_index(1)
+      while s > 0 { if u > 0 { v += 1 }; if a[s] > t { barrier }; s //= 2 }
+    }"""
+    assert "barrier" in kernport("emit", DECLARATIONS + text, "--backend=opencl").stdout
