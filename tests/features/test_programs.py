@@ -1,5 +1,6 @@
 """What blocks do: states, calls on other fields, loops and records."""
 
+import math
 import signal
 import subprocess
 import sys
@@ -170,6 +171,38 @@ def test_equal_calls_share_a_copy_and_neighbouring_statements_a_launch(kernport)
     assert kernels == ["kernel k, in no block", "kernel k, in step", "kernel set_a, in step"]
 
 
+def test_a_named_block_passes_its_arguments_to_all_that_it_runs(run):
+    text = """
+    field a, b, next : i64[1]
+    param rounds : i32 = 1
+    const gain = 2
+    const shift = 1
+    state seen : i64 = 0
+    boundary a = periodic
+    boundary b = constant(gain)
+    kernel move { next = gain * a[shift] }
+    block once { move; swap a, next; seen += gain * at(a, -1); record seen }
+    block often { repeat rounds { once(gain = gain + 1) } }
+    block both { often(rounds = 2, gain = 10); once(a = b, shift = -shift) }
+    step { both; both(a = b, b = a, gain = 5, shift = 2); often }"""
+    fields = {"a": np.arange(5), "b": np.arange(5) ** 2}
+    got = run(text, out="a b seen", rounds=3, **fields)
+    terms = []
+    calls = [("a", 11, 1)] * 2 + [("b", 2, -1)] + [("b", 11, 2)] * 2 + [("a", 5, -2)]
+    for name, gain, shift in calls + [("a", 3, 1)] * 3:
+        rule = {"mode": "wrap"} if name == "a" else {"constant_values": 2}
+        fields[name] = gain * np.pad(fields[name], 2, **rule)[2 + shift : 7 + shift]
+        terms.append(gain * np.pad(fields[name], 1, **rule)[0])
+    assert_array_equal(got["seen"], np.cumsum(terms))
+    for name, cells in fields.items():
+        assert_array_equal(got[name], cells)
+
+
+def test_blocks_that_double_each_other_meet_the_limit(mistake):
+    blocks = "".join(f"block b{n} {{ b{n + 1}; b{n + 1} }}\n" for n in range(60))
+    assert "operations" in mistake(f"field u : f32[1]\n{blocks}block b60 {{}}\nstep {{ b0 }}")
+
+
 COLLATZ = """
 field a, b : i64[1]
 param limit : i64 = 1000
@@ -310,7 +343,8 @@ def test_the_dam_break_approaches_stokers_solution_and_keeps_its_mass(run):
         steps = np.diff(got["t"])
         assert steps[0] == pytest.approx(0.9 / cells / np.sqrt(9.81))
         assert steps[-2] < 0.8 * steps[0]
-        assert_allclose(got["mass"], 0.55, rtol=2e-15)
+        assert_allclose(math.fsum(got["w"][:, 0]) / cells, 0.55, rtol=2e-15)
+        assert_allclose(got["mass"], 0.55, rtol=cells * 2.0**-53)  # its own sum rounds too
     # The scheme is of first order, and less at the bore and at the corners of the fan.
     assert errors[1] < min(errors[0] / 2.5, 0.003)
 
@@ -342,6 +376,15 @@ MISTAKES = [
     ("step { k }; init { t = 1; t = @2 * s }", "this reads 's' before any kernel has reduced it"),
     ("step { until @s < 1 {} }", "this reads 's' before any kernel has reduced it"),
     ("step { k(u = v, @u = v) }", "'u' is given twice"),
+    ("block @k {}", "'k' is already a kernel"),
+    ("block b {}; block @b {}", "'b' is already a block"),
+    ("block b@(u) { k }", "a block lists no arguments"),
+    ("block b { repeat 2 { @b } }; step { b }", "'b' calls itself"),
+    ("block b { k }; step { b(@v = u) }", "block 'b' does not use 'v'"),
+    ("block b { k(u = v) }; step { b(@u = v) }", "block 'b' does not use 'u'"),
+    ("block b { t = p }; step { b(p = @t) }", "'t' has a value only in the statements of a kernel"),
+    ("block b { swap u, @v }; step { b(v = c) }", "in the call of 'b' on line 4"),
+    ("const h = 1 / @extent(0)", "name a field, as in extent(u, 0)"),
     ("step { k(u@) }", "expected '=' and what takes its place"),
     ("step { swap u, @c }", "'u' and 'c' cannot swap, since they do not lie on one grid"),
     ("step { repeat @p {} }", "must be a literal integer or an integer parameter"),

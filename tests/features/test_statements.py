@@ -444,12 +444,14 @@ array cells : i32[?, 2]; boundary f = reflect
 """
 
 MISTAKES = [
+    ("kernel k { f(t) = 1 }", "must be made of literal integers"),
+    ("kernel k { continue }", "this 'continue' is in no loop"),
+    ("kernel k { for x in u { v += x } }", "a vector or a matrix, not a scalar"),
     ("kernel k { else { u = 1 } }", "this 'else' follows no 'if'"),
     ("kernel k { if u = 1 { } }", "expected '{', found '='; to compare, write '=='"),
     ("kernel k { if u > 0 { }; elif u < 0 { } }", "write 'else if'"),
     ("kernel k { if f { } }", "a vector of 3"),
     ("kernel k { whle u > 0 { } }", "did you mean 'while'?"),
-    ("kernel k { for i in [1, 2] { } }", "expected range(...) or loop(...)"),
     ("kernel k { for i in range(1, 2, 3, 4) { } }", "at most a start, a stop and a step"),
     ("kernel k { for i in range(u) { } }", "the bounds of a loop must be integers"),
     ("kernel k { for i in range(0, 3, 0) { } }", "a loop's step cannot be 0"),

@@ -2,11 +2,11 @@
 #include "codegen/language/parse.hpp"
 
 #include "codegen/ir/hash.hpp"
-#include "codegen/language/meaning/blocks.hpp"
-#include "codegen/language/meaning/declarations.hpp"
-#include "codegen/language/meaning/evaluator.hpp"
-#include "codegen/language/meaning/kernels.hpp"
-#include "codegen/language/meaning/states.hpp"
+#include "codegen/language/meaning/blocks/blocks.hpp"
+#include "codegen/language/meaning/declarations/declarations.hpp"
+#include "codegen/language/meaning/declarations/states.hpp"
+#include "codegen/language/meaning/expressions/evaluator.hpp"
+#include "codegen/language/meaning/kernels/kernels.hpp"
 #include "codegen/language/syntax/parser.hpp"
 
 namespace kernport::codegen {

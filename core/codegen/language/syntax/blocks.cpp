@@ -38,6 +38,17 @@ class BlockParser {
     return block;
   }
 
+  Result<NamedBlock> named_block() {
+    cursor_.take();
+    KERNPORT_LET(name, cursor_.name("a block's name"));
+    if (cursor_.at(Token::left_paren))
+      return cursor_.expected("'{'",
+                              "; a block lists no arguments, since a call may replace any "
+                              "name in it, as in 'smooth(u = v)'");
+    KERNPORT_LET(actions, body(0));
+    return NamedBlock{name, std::move(actions)};
+  }
+
  private:
   bool accept_keyword(std::string_view word) {
     return cursor_.spelling() == word && !is_used_as_name(cursor_) && cursor_.accept_word(word);
@@ -141,5 +152,7 @@ class BlockParser {
 }  // namespace
 
 Result<Block> parse_block(Cursor& cursor) { return BlockParser(cursor).block(); }
+
+Result<NamedBlock> parse_named_block(Cursor& cursor) { return BlockParser(cursor).named_block(); }
 
 }  // namespace kernport::codegen::language::syntax

@@ -1,4 +1,4 @@
-// `init`, `step` and `finish` as they are written, and their parser.
+// `init`, `step`, `finish` and named blocks as they are written, and their parser.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ struct Call {
     Name name;
     Expression value;
   };
-  Name kernel;
+  Name callee;  // a kernel or a named block
   std::vector<Argument> arguments;
 };
 
@@ -49,6 +49,12 @@ struct Block {
   std::vector<Action> actions;
 };
 
+struct NamedBlock {
+  Name name;
+  std::vector<Action> actions;
+};
+
 Result<Block> parse_block(Cursor& cursor);
+Result<NamedBlock> parse_named_block(Cursor& cursor);
 
 }  // namespace kernport::codegen::language::syntax

@@ -22,11 +22,12 @@ class Parser {
 
   Result<> declaration(File& file) {
     static constexpr std::string_view starts[] = {
-        "field", "param", "boundary", "kernel",   "init", "step", "finish",
-        "array", "const", "fast",     "function", "grid", "state"};
+        "field", "param", "boundary", "kernel",   "init", "step",  "finish",
+        "array", "const", "fast",     "function", "grid", "state", "block"};
     const std::string_view word = cursor_.spelling();
     if (word == "kernel" || word == "fast") return append(file.kernels, kernel());
     if (word == "function") return append(file.functions, function());
+    if (word == "block") return append(file.named_blocks, parse_named_block(cursor_));
     if (word == "init" || word == "step" || word == "finish")
       return append(file.blocks, parse_block(cursor_));
 

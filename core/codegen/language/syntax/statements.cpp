@@ -1,5 +1,7 @@
 #include "codegen/language/syntax/statements.hpp"
 
+#include <utility>
+
 #include "codegen/language/limits.hpp"
 #include "codegen/language/suggest.hpp"
 #include "codegen/language/syntax/expressions.hpp"
@@ -58,6 +60,11 @@ class StatementParser {
     if (accept_keyword("while")) return set(into.form, open_loop());
     if (accept_keyword("return")) return set(into.form.emplace<Return>().value, expression());
     if (accept_keyword("else")) return cursor_.text().error(into.at, "this 'else' follows no 'if'");
+    if (accept_keyword("continue")) {
+      has_continue_ = true;
+      into.form = Continue{};
+      return {};
+    }
     if (accept_keyword("break"))
       into.form = Break{};
     else if (accept_keyword("barrier"))
@@ -119,9 +126,9 @@ class StatementParser {
   }
 
   Result<Assignment> assignment() {
-    static constexpr std::string_view starts[] = {"let",    "reduce", "var",    "shared",
-                                                  "atomic", "if",     "for",    "while",
-                                                  "return", "break",  "barrier"};
+    static constexpr std::string_view starts[] = {"let",    "reduce", "var",     "shared",
+                                                  "atomic", "if",     "for",     "while",
+                                                  "return", "break",  "barrier", "continue"};
     Assignment assignment;
     const std::string_view first_word = cursor_.spelling();
     assignment.is_absolute = starts_absolute_target(cursor_);
@@ -196,27 +203,38 @@ class StatementParser {
     For loop;
     KERNPORT_TRY(set(loop.counter, cursor_.name("a name, as in 'for i in range(3)'")));
     if (!cursor_.accept_word("in")) return cursor_.expected("'in'");
-    loop.may_unroll = cursor_.accept_word("range");
-    if (!loop.may_unroll && !cursor_.accept_word("loop"))
-      return cursor_.expected("range(...) or loop(...)");
-    KERNPORT_TRY(cursor_.expect(Token::left_paren, "'('"));
+    const std::string_view word = cursor_.spelling();
+    if ((word != "range" && word != "loop") || cursor_.peek_second().kind != Token::left_paren) {
+      KERNPORT_TRY(set(loop.items, expression()));
+      return with_body(std::move(loop));
+    }
+    loop.may_unroll = word == "range";
+    cursor_.take();
+    cursor_.take();
     KERNPORT_TRY(set(loop.bounds, parse_expressions_before(cursor_, Token::right_paren)));
     if (loop.bounds.size() > 3)
       return cursor_.text().error(loop.bounds[3].at,
                                   "a loop takes at most a start, a stop and a step");
-    KERNPORT_TRY(set(loop.statements, block()));
-    return loop;
+    return with_body(std::move(loop));
   }
 
   Result<While> open_loop() {
     While loop;
     KERNPORT_TRY(set(loop.condition, expression()));
+    return with_body(std::move(loop));
+  }
+
+  template <class Loop>
+  Result<Loop> with_body(Loop loop) {
+    const bool outer = std::exchange(has_continue_, false);
     KERNPORT_TRY(set(loop.statements, block()));
+    loop.has_continue = std::exchange(has_continue_, outer);
     return loop;
   }
 
   Cursor& cursor_;
   int depth_ = 0;
+  bool has_continue_ = false;  // so far, of the innermost loop
 };
 
 void list_statements(const Statements& statements, std::vector<const Statement*>& all) {

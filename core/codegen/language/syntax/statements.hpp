@@ -61,13 +61,16 @@ struct If {
 struct For {
   Name counter;
   bool may_unroll = true;
-  std::vector<Expression> bounds;  // as those of Python's range
+  std::vector<Expression> bounds;   // as those of Python's range
+  std::optional<Expression> items;  // in place of bounds
   Statements statements;
+  bool has_continue = false;
 };
 
 struct While {
   Expression condition;
   Statements statements;
+  bool has_continue = false;
 };
 
 struct Return {
@@ -75,11 +78,13 @@ struct Return {
 };
 
 struct Break {};
+struct Continue {};
 struct Barrier {};
 
 struct Statement {
   Place at = 0;
-  std::variant<Let, Var, Shared, Assignment, Atomic, Reduce, If, For, While, Return, Break, Barrier>
+  std::variant<Let, Var, Shared, Assignment, Atomic, Reduce, If, For, While, Return, Break,
+               Continue, Barrier>
       form;
 };
 

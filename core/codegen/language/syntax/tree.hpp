@@ -84,6 +84,7 @@ struct File {
   std::vector<Parameter> states;
   std::vector<Boundary> boundaries;
   std::vector<Kernel> kernels;
+  std::vector<NamedBlock> named_blocks;
   std::vector<Block> blocks;
 };
 

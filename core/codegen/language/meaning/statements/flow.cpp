@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "codegen/language/meaning/vectors.hpp"
+#include "codegen/language/meaning/values/vectors.hpp"
 
 namespace kernport::codegen::language {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 
-#include "codegen/language/meaning/typing.hpp"
+#include "codegen/language/meaning/values/typing.hpp"
 
 namespace kernport::codegen::language {
 

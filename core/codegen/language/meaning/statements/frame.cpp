@@ -1,9 +1,9 @@
 #include "codegen/language/meaning/statements/frame.hpp"
 
 #include "codegen/ir/totals.hpp"
-#include "codegen/language/meaning/operators.hpp"
-#include "codegen/language/meaning/shape_forms.hpp"
-#include "codegen/language/meaning/shapes.hpp"
+#include "codegen/language/meaning/builtins/shape_forms.hpp"
+#include "codegen/language/meaning/declarations/shapes.hpp"
+#include "codegen/language/meaning/values/operators.hpp"
 
 namespace kernport::codegen::language {
 

@@ -1,8 +1,8 @@
 // The local names of a kernel or of one call of a function, and all that its expressions can see.
 #pragma once
 
-#include "codegen/language/meaning/evaluator.hpp"
-#include "codegen/language/meaning/statements/draft.hpp"
+#include "codegen/language/meaning/expressions/evaluator.hpp"
+#include "codegen/language/meaning/kernels/draft.hpp"
 
 namespace kernport::codegen::language {
 

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "codegen/language/meaning/integers.hpp"
 #include "codegen/language/meaning/statements/run.hpp"
+#include "codegen/language/meaning/values/integers.hpp"
 
 namespace kernport::codegen::language {
 namespace {

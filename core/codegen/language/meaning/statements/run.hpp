@@ -33,6 +33,7 @@ Result<> run(Frame& frame, const syntax::If& choice, Place at);
 Result<> run(Frame& frame, const syntax::For& loop, Place at);
 Result<> run(Frame& frame, const syntax::While& loop, Place at);
 Result<> run(Frame& frame, const syntax::Break&, Place at);
+Result<> run(Frame& frame, const syntax::Continue&, Place at);
 Result<> run(Frame& frame, const syntax::Return& exit, Place at);
 
 // groups.cpp

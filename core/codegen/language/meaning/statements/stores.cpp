@@ -1,6 +1,6 @@
 // Stores to cells and at indices, and atomic updates.
 #include "codegen/ir/totals.hpp"
-#include "codegen/language/meaning/shape_forms.hpp"
+#include "codegen/language/meaning/builtins/shape_forms.hpp"
 #include "codegen/language/meaning/statements/run.hpp"
 
 namespace kernport::codegen::language {

@@ -1,6 +1,6 @@
 // `let` and `var`. A variable is one value after another: only a run-time loop makes it a Local.
-#include "codegen/language/meaning/operators.hpp"
 #include "codegen/language/meaning/statements/run.hpp"
+#include "codegen/language/meaning/values/operators.hpp"
 
 namespace kernport::codegen::language {
 namespace {

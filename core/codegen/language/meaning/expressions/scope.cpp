@@ -1,0 +1,45 @@
+#include "codegen/language/meaning/expressions/scope.hpp"
+
+#include "codegen/language/meaning/builtins/shape_forms.hpp"
+
+namespace kernport::codegen::language {
+
+Result<Value> Scope::read_local(Typing& typing, syntax::Name name, std::span<const Value>) {
+  return only_in_kernels(typing.text(), name);
+}
+
+Result<Value> Scope::read(Typing& typing, const Cell& cell) {
+  return only_in_kernels(typing.text(), {typing.context().field(cell.field).name, cell.at});
+}
+
+Result<Value> Scope::read_element(Typing& typing, const Cell& cell,
+                                  std::span<const Value> indices) {
+  return read_array(typing, *kernel(), cell, indices);
+}
+
+int Scope::axes(const Program& program) { return axes_of(program, kernel()->grid); }
+
+Expr Scope::coordinate(Typing& typing, int axis) {
+  return typing.make(Op::index, Type::i64, {}, static_cast<std::uint64_t>(axis));
+}
+
+Result<Type> Scope::type_of_total(Typing& typing, int total, syntax::Name) {
+  return typing.context().program.totals[static_cast<std::size_t>(total)].type;
+}
+
+Result<Value> Scope::read_total(Typing& typing, int total, syntax::Name name) {
+  KERNPORT_LET(type, type_of_total(typing, total, name));
+  const Expr expr = typing.make(Op::total, type, {}, static_cast<std::uint64_t>(total));
+  return Value{Typed{expr, type}, name.at};
+}
+
+Failure only_in_kernels(const Text& text, syntax::Name name, std::string_view remedy) {
+  return text.error(name.at, "{} has a value only in the statements of a kernel{}",
+                    quote(name.text), remedy);
+}
+
+int axes_of(const Program& program, int grid) {
+  return program.grids[static_cast<std::size_t>(grid)].rank;
+}
+
+}  // namespace kernport::codegen::language
