@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "grid/explain.hpp"
-#include "grid/shaping.hpp"
 #include "grid/stopwatch.hpp"
+#include "grid/storage/shaping.hpp"
 
 using namespace kernport;
 

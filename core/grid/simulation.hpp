@@ -1,10 +1,10 @@
 // The object behind a kernport_simulation: a program's state, and its time loop.
 #pragma once
 
-#include "grid/conductor.hpp"
+#include "grid/blocks/conductor.hpp"
+#include "grid/blocks/step_graph.hpp"
 #include "grid/fused/fused_steps.hpp"
 #include "grid/program.hpp"
-#include "grid/step_graph.hpp"
 #include "grid/tune/tuner.hpp"
 
 struct kernport_simulation : kernport::Counted<kernport_simulation> {

@@ -1,7 +1,7 @@
 // Where a simulation's work goes.
 #pragma once
 
-#include "grid/array.hpp"
+#include "grid/storage/array.hpp"
 #include "grid/target.hpp"
 
 namespace kernport::grid {

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "codegen/language/parse.hpp"
-#include "grid/executor.hpp"
-#include "grid/overlap.hpp"
+#include "grid/kernels/executor.hpp"
+#include "grid/storage/overlap.hpp"
 #include "runtime/attachment.hpp"
 #include "support/fail.hpp"
 

@@ -4,7 +4,7 @@
 #include <kernport/runtime.hpp>
 #include <numeric>
 
-#include "grid/array.hpp"
+#include "grid/storage/array.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

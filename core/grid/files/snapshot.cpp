@@ -1,7 +1,7 @@
 #include "grid/files/snapshot.hpp"
 
 #include "grid/simulation.hpp"
-#include "grid/transfer.hpp"
+#include "grid/storage/transfer.hpp"
 
 namespace kernport::files {
 

@@ -6,7 +6,7 @@
 #include "codegen/fuse/estimate.hpp"
 #include "codegen/lower/lower.hpp"
 #include "codegen/print/print.hpp"
-#include "grid/overlap.hpp"
+#include "grid/storage/overlap.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "grid/fields.hpp"
+#include "grid/storage/fields.hpp"
 
 namespace kernport::grid {
 

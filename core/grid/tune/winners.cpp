@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "codegen/ir/hash.hpp"
-#include "grid/executor.hpp"
+#include "grid/kernels/executor.hpp"
 
 namespace kernport::grid {
 namespace {

@@ -5,10 +5,10 @@
 #include <list>
 #include <map>
 
-#include "grid/ahead_of_time.hpp"
-#include "grid/launch.hpp"
+#include "grid/kernels/ahead_of_time.hpp"
+#include "grid/kernels/launch.hpp"
+#include "grid/kernels/totals.hpp"
 #include "grid/site.hpp"
-#include "grid/totals.hpp"
 
 namespace kernport::grid {
 

@@ -1,4 +1,4 @@
-#include "grid/ahead_of_time.hpp"
+#include "grid/kernels/ahead_of_time.hpp"
 
 #include <algorithm>
 #include <set>
@@ -7,9 +7,9 @@
 #include "codegen/lower/lower.hpp"
 #include "codegen/print/print.hpp"
 #include "codegen/schedule/any_shape.hpp"
-#include "grid/array.hpp"
-#include "grid/exchange.hpp"
 #include "grid/fused/decision.hpp"
+#include "grid/storage/array.hpp"
+#include "grid/storage/exchange.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::grid {

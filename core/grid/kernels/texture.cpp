@@ -1,4 +1,4 @@
-#include "grid/texture.hpp"
+#include "grid/kernels/texture.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -2,7 +2,7 @@
 // before a field changes, and all kernels compile as one module.
 #pragma once
 
-#include "grid/fields.hpp"
+#include "grid/storage/fields.hpp"
 
 namespace kernport::grid {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <set>
 
-#include "grid/records.hpp"
-#include "grid/rehearsal.hpp"
+#include "grid/blocks/records.hpp"
+#include "grid/blocks/rehearsal.hpp"
 #include "grid/stopwatch.hpp"
 
 namespace kernport::grid {

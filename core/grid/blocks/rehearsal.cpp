@@ -1,4 +1,4 @@
-#include "grid/rehearsal.hpp"
+#include "grid/blocks/rehearsal.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Copies between an array and host memory in NumPy's C order, with components as the last axis.
 #pragma once
 
-#include "grid/array.hpp"
+#include "grid/storage/array.hpp"
 
 namespace kernport::grid {
 

@@ -1,7 +1,7 @@
 // Which array holds each field of a simulation.
 #pragma once
 
-#include "grid/executor.hpp"
+#include "grid/kernels/executor.hpp"
 
 namespace kernport::grid {
 

@@ -1,4 +1,4 @@
-#include "grid/conductor.hpp"
+#include "grid/blocks/conductor.hpp"
 
 #include "codegen/ir/totals.hpp"
 #include "support/fail.hpp"

@@ -1,8 +1,8 @@
-#include "grid/halo.hpp"
+#include "grid/storage/halo.hpp"
 
 #include <algorithm>
 
-#include "grid/overlap.hpp"
+#include "grid/storage/overlap.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::grid {

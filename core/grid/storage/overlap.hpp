@@ -1,7 +1,7 @@
 // Whether arrays share memory.
 #pragma once
 
-#include "grid/array.hpp"
+#include "grid/storage/array.hpp"
 
 namespace kernport::grid {
 

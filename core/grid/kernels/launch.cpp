@@ -1,4 +1,4 @@
-#include "grid/launch.hpp"
+#include "grid/kernels/launch.hpp"
 
 #include <bit>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "grid/totals.hpp"
+#include "grid/kernels/totals.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "grid/scalars.hpp"
+#include "grid/kernels/scalars.hpp"
 
 #include <bit>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "grid/overlap.hpp"
+#include "grid/storage/overlap.hpp"
 
 #include <algorithm>
 #include <map>

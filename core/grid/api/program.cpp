@@ -1,11 +1,12 @@
 // kernport/program.h
+#include "grid/program.hpp"
+
 #include <kernport/modules.h>
 
 #include "codegen/language/parse.hpp"
-#include "grid/ahead_of_time.hpp"
-#include "grid/executor.hpp"
-#include "grid/program.hpp"
-#include "grid/shaping.hpp"
+#include "grid/kernels/ahead_of_time.hpp"
+#include "grid/kernels/executor.hpp"
+#include "grid/storage/shaping.hpp"
 #include "support/abi.hpp"
 
 using namespace kernport;

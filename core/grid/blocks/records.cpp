@@ -1,4 +1,4 @@
-#include "grid/records.hpp"
+#include "grid/blocks/records.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "grid/array.hpp"
+#include "grid/storage/array.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "grid/fields.hpp"
+#include "grid/storage/fields.hpp"
 
 #include <algorithm>
 
-#include "grid/exchange.hpp"
-#include "grid/overlap.hpp"
+#include "grid/storage/exchange.hpp"
+#include "grid/storage/overlap.hpp"
 
 namespace kernport::grid {
 

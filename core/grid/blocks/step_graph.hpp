@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "grid/records.hpp"
-#include "grid/rehearsal.hpp"
+#include "grid/blocks/records.hpp"
+#include "grid/blocks/rehearsal.hpp"
 
 namespace kernport::grid {
 

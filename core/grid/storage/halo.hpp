@@ -4,7 +4,7 @@
 #include <map>
 
 #include "codegen/schedule/plan.hpp"
-#include "grid/array.hpp"
+#include "grid/storage/array.hpp"
 
 namespace kernport::grid {
 

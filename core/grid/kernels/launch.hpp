@@ -6,8 +6,8 @@
 
 #include "codegen/ir/function.hpp"
 #include "codegen/schedule/plan.hpp"
-#include "grid/scalars.hpp"
-#include "grid/texture.hpp"
+#include "grid/kernels/scalars.hpp"
+#include "grid/kernels/texture.hpp"
 
 namespace kernport::grid {
 

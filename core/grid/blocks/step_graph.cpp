@@ -1,4 +1,4 @@
-#include "grid/step_graph.hpp"
+#include "grid/blocks/step_graph.hpp"
 
 #include <algorithm>
 #include <numeric>

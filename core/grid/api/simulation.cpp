@@ -1,10 +1,11 @@
 // kernport/simulation.h
+#include "grid/simulation.hpp"
+
 #include <cstring>
 #include <optional>
 
-#include "grid/shaping.hpp"
-#include "grid/simulation.hpp"
-#include "grid/transfer.hpp"
+#include "grid/storage/shaping.hpp"
+#include "grid/storage/transfer.hpp"
 #include "support/abi.hpp"
 #include "support/log.hpp"
 

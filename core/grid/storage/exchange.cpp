@@ -1,4 +1,4 @@
-#include "grid/exchange.hpp"
+#include "grid/storage/exchange.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "grid/executor.hpp"
+#include "grid/kernels/executor.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -7,8 +7,8 @@
 #include "codegen/lower/lower.hpp"
 #include "codegen/lower/reduction.hpp"
 #include "codegen/print/print.hpp"
-#include "grid/halo.hpp"
-#include "grid/overlap.hpp"
+#include "grid/storage/halo.hpp"
+#include "grid/storage/overlap.hpp"
 #include "grid/tune/winners.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"

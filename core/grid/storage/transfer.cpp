@@ -1,4 +1,4 @@
-#include "grid/transfer.hpp"
+#include "grid/storage/transfer.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "grid/shaping.hpp"
+#include "grid/storage/shaping.hpp"
 
 #include <algorithm>
 
