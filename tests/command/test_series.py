@@ -58,6 +58,28 @@ def test_ctrl_c_waits_for_the_frame_that_is_being_written(kernport):
     assert sorted(os.listdir()) == ["program.kern", "u_000000000002.npy"]
 
 
+def test_records_are_saved_as_the_run_goes_and_so_outlast_a_kill(kernport):
+    Path("program.kern").write_text(COUNTER + "\nstep { count; record n = at(u, 0, 0) }")
+    os.mkfifo("u_000000000002.npy")
+    outputs = ("--out=u=u.npy", "--out=n=n.csv")
+    command = [kernport.path, "run", "program.kern", "--shape=600x600", *ENDLESS, *outputs]
+    with (
+        subprocess.Popen(command, env=kernport.environment(), stderr=subprocess.DEVNULL) as run,
+        open("u_000000000002.npy", "rb"),
+    ):
+        run.kill()
+    assert Path("n.csv").read_text() == "n\n1\n2\n"
+
+
+def test_records_are_saved_up_to_a_failure(kernport):
+    text = "field u : f32[1]\nstate t = 2\nstep until sqrt(t) > 9 { t -= 1; record t }"
+    Path("last.csv").write_text("from an earlier run")
+    flags = ("--shape=1", "--out-every=2", "--out=t=t.csv", "--out=last=last.csv")
+    kernport.run(text + "\nfinish { record last = t }", *flags, status=1)
+    assert Path("last.csv").read_text() == "from an earlier run"
+    assert Path("t.csv").read_text() == "t\n1\n0\n-1\n"
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -37,17 +37,6 @@ Result<std::vector<Output>> parse_outputs(const RunFlags& flags) {
   return outputs;
 }
 
-// Takes them off the list. They are saved once, since each holds the whole run.
-std::vector<Output> take_records(std::vector<Output>& outputs, const Program& program) {
-  const std::vector<kernport_scalar_info> records = program.records();
-  const auto rest = std::ranges::stable_partition(outputs, [&](const Output& output) {
-    return std::ranges::count(records, output.field, &kernport_scalar_info::name) == 0;
-  });
-  std::vector<Output> taken(rest.begin(), rest.end());
-  outputs.erase(rest.begin(), rest.end());
-  return taken;
-}
-
 std::vector<kernport_scalar_info> with_states(std::vector<kernport_scalar_info> scalars,
                                               const Program& program) {
   std::ranges::copy(program.states(), std::back_inserter(scalars));
@@ -144,9 +133,7 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_LET(outputs, parse_outputs(flags));
   KERNPORT_LET(program, read_program(flags.file));
   if (!flags.steps && program.info().ends_by_itself) steps = no_limit;
-  const std::vector<Output> records = take_records(outputs, program);
-  KERNPORT_LET(series, Series::parse(flags.out_every, outputs, steps));
-  outputs.insert(outputs.end(), records.begin(), records.end());
+  KERNPORT_LET(series, Series::parse(flags.out_every, program, outputs, steps));
   KERNPORT_LET(shape, choose_shape(flags, program, inputs));
 
   KERNPORT_LET(options, choose_options(flags, program));

@@ -1,9 +1,14 @@
 #include "series.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <future>
+#include <kernport/records.hpp>
 #include <kernport/series.hpp>
+#include <tuple>
 
 #include "console.hpp"
+#include "platform/system.hpp"
 #include "platform/terminal.hpp"
 #include "support/text.hpp"
 #include "values.hpp"
@@ -11,11 +16,52 @@
 namespace kernport::command {
 namespace {
 
+// Saves the records so far. They grow with the run, so it passes up chances when they get long.
+class Logbook {
+ public:
+  Logbook(Simulation simulation, std::vector<Output> records)
+      : simulation_(std::move(simulation)), records_(std::move(records)) {
+    // A pipe or a device cannot be replaced, so it gets the rows once, at the end.
+    std::erase_if(records_, [](const Output& output) {
+      std::error_code missing;
+      return std::filesystem::is_other(platform::path_from(output.path), missing);
+    });
+  }
+
+  // An earlier run's file is not given up for one with no rows.
+  Result<> save() const {
+    std::vector<Output> begun;
+    for (const Output& output : records_) {
+      KERNPORT_LET(info, record_info(simulation_, output.field));
+      if (info.rows > 0) begun.push_back(output);
+    }
+    return save_files(simulation_, begun);
+  }
+
+  Result<> save_if_due() {
+    constexpr int rest_per_work = 10;
+    const Clock::time_point begun = Clock::now();
+    if (begun < due_) return {};
+    KERNPORT_TRY(save());
+    const Clock::time_point ended = Clock::now();
+    due_ = ended + rest_per_work * (ended - begun);
+    return {};
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Simulation simulation_;
+  std::vector<Output> records_;
+  Clock::time_point due_ = Clock::time_point::min();
+};
+
 // Sees frames onto the disk from a thread of its own, so that Ctrl-C is put off for just as long as
 // one is being written, and so that a failure can stop the steps at once.
 class Escort {
  public:
-  explicit Escort(kernport::Series series) : series_(std::move(series)) {}
+  Escort(kernport::Series series, Logbook& logbook)
+      : series_(std::move(series)), logbook_(logbook) {}
 
   // Returns when the simulation may go on.
   Result<> add(std::uint64_t step) {
@@ -25,7 +71,7 @@ class Escort {
     written_ = std::async(std::launch::async, [this, step, moved = std::move(promise)]() mutable {
       std::promise<void> told = std::move(moved);  // so that an exception also ends the wait
       return platform::without_interruption([&] {
-        const Result<> added = series_.add(step);
+        const Result<> added = logbook_.save_if_due().and_then([&] { return series_.add(step); });
         told.set_value();
         return added ? series_.wait() : added;
       });
@@ -43,15 +89,20 @@ class Escort {
 
  private:
   kernport::Series series_;
+  Logbook& logbook_;
   std::shared_future<Result<>> written_;
 };
 
 }  // namespace
 
-Result<Series> Series::parse(const std::optional<std::string>& interval,
+Result<Series> Series::parse(const std::optional<std::string>& interval, const Program& program,
                              std::vector<Output>& outputs, std::uint64_t steps) {
+  const std::vector<kernport_scalar_info> records = program.records();
+  const auto is_record = [&](const std::string& name) {
+    return std::ranges::count(records, name, &kernport_scalar_info::name) > 0;
+  };
   for (auto& [field, path] : outputs) {
-    if (!lower_case(path).ends_with(".pvd")) continue;
+    if (is_record(field) || !lower_case(path).ends_with(".pvd")) continue;
     if (!interval) return refuse("'{}' is a time series: give --out-every too, or use .vti", path);
     path.replace(path.rfind('.'), std::string::npos, ".vti");
   }
@@ -59,22 +110,24 @@ Result<Series> Series::parse(const std::optional<std::string>& interval,
   if (!interval) return series;
   KERNPORT_LET(steps_between, parse_interval(*interval, "--out-every"));
   if (outputs.empty()) return refuse("--out-every has nothing to save: name a field with --out");
-  series.outputs_ = outputs;
+  for (const Output& output : outputs)
+    (is_record(output.field) ? series.records_ : series.fields_).push_back(output);
   series.interval_ = steps_between;
   series.last_step_ = steps == INT64_MAX ? 0 : steps;  // that many stands for no limit
   return series;
 }
 
 Result<> Series::check(const Simulation& simulation) const {
-  KERNPORT_TRY(kernport::Series::create(simulation, outputs_, last_step_));
+  KERNPORT_TRY(kernport::Series::create(simulation, fields_, last_step_));
   return {};
 }
 
 Result<> Series::run(const Simulation& simulation, std::uint64_t steps,
                      const Progress& progress) const {
   if (interval_ == 0) return simulation.run(steps, progress);
-  KERNPORT_LET(files, kernport::Series::create(simulation, outputs_, last_step_));
-  Escort escort(files);
+  KERNPORT_LET(files, kernport::Series::create(simulation, fields_, last_step_));
+  Logbook logbook(simulation, records_);
+  Escort escort(files, logbook);
   const Progress goes_on = [&](std::uint64_t done, std::uint64_t total) {
     return progress(done, total) && !escort.has_failed();
   };
@@ -87,8 +140,11 @@ Result<> Series::run(const Simulation& simulation, std::uint64_t steps,
     }
     return simulation.run(steps, goes_on);
   }();
-  KERNPORT_TRY(escort.wait());
-  return ran;
+  const Result<> written = escort.wait();
+  if (ran && written) return {};
+  // The rows may show what went wrong. The first failure is the one to report.
+  std::ignore = platform::without_interruption([&] { return logbook.save(); });
+  return written ? ran : written;
 }
 
 }  // namespace kernport::command

@@ -1,4 +1,5 @@
 // The numbered outputs that --out-every asks for: u.npy gives u_000100.npy, u_000200.npy and so on.
+// A record holds the whole run, so its one file is replaced instead.
 #pragma once
 
 #include <kernport/files.hpp>
@@ -11,7 +12,8 @@ class Series {
   // With no `interval` it is empty. An output named u.pvd is changed to u.vti, which has that
   // index.
   [[nodiscard]] static Result<Series> parse(const std::optional<std::string>& interval,
-                                            std::vector<Output>& outputs, std::uint64_t steps);
+                                            const Program& program, std::vector<Output>& outputs,
+                                            std::uint64_t steps);
 
   // Fails as saving the first of its files would.
   [[nodiscard]] Result<> check(const Simulation& simulation) const;
@@ -20,7 +22,8 @@ class Series {
                              const Progress& progress) const;
 
  private:
-  std::vector<Output> outputs_;
+  std::vector<Output> fields_;
+  std::vector<Output> records_;
   std::uint64_t interval_ = 0;
   std::uint64_t last_step_ = 0;
 };
