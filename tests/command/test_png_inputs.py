@@ -115,6 +115,21 @@ def test_a_black_drawing_on_a_transparent_ground_gets_a_warning(kernport):
 
 
 @pytest.mark.parametrize(
+    ("levels", "warning"),
+    [
+        ([0, 3, 1, 254], "the mask 'in.png' is true in 2 nearly black pixels"),  # from a JPEG
+        ([30, 215], "the mask 'in.png' is true everywhere"),  # a plot
+        ([0, 1, 2], None),  # labels
+        ([0, 29, 255], None),  # blue and white
+    ],
+)
+def test_a_mask_whose_black_is_not_quite_black_gets_a_warning(kernport, levels, warning):
+    write_png([levels], GREY)
+    said = kernport.run("field solid : bool[2]", "--in=solid=in.png").stderr
+    assert warning in said if warning else "mask" not in said
+
+
+@pytest.mark.parametrize(
     ("field", "flags", "message"),
     [
         ("i8[2]", [], "it has the level 200 at (1, 0), which i8 cannot hold"),

@@ -80,14 +80,31 @@ Result<> PngReader::load_row() {
                     as_tuple(Shape{rows_done_, column}), kernport_type_name(type_)));
   }
 
-  // As a black drawing on a transparent ground gives, which looks like a mask but is none.
-  has_false_ |= std::ranges::min(values) == 0;
-  has_true_ |= std::ranges::max(values) != 0;
-  if (++rows_done_ == png_->height() && type_ == KERNPORT_BOOL && has_false_ != has_true_)
-    log(LogLevel::warning,
-        "the mask '{}' is {} everywhere: a pixel is false only if it is black or transparent",
-        png_->file().path, has_true_);
+  ++rows_done_;
+  if (type_ == KERNPORT_BOOL && components_ <= 1) survey_mask();
   return {};
+}
+
+// Some pictures look like masks but are none: a black drawing on a transparent ground, a plot in
+// colours, or one whose black has been smoothed or has been through a JPEG.
+void PngReader::survey_mask() {
+  constexpr double dark = 0.1;  // under pure blue
+  for (const PngDecoder::Pixel& pixel : pixels_) {
+    const double share = value_of(brightness(pixel), pixel[3], KERNPORT_F64, 0);
+    has_black_ |= share == 0;
+    nearly_black_ += share > 0 && share < dark ? 1 : 0;
+    brightest_ = std::max(brightest_, share);
+  }
+  if (rows_done_ < png_->height()) return;
+  constexpr const char* rule =
+      "a pixel is false only if it is black or transparent. For another threshold, load it into "
+      "a float field";
+  if (!has_black_ || brightest_ == 0)
+    log(LogLevel::warning, "the mask '{}' is {} everywhere: {}", png_->file().path, !has_black_,
+        rule);
+  else if (nearly_black_ > 0 && brightest_ >= 0.5)
+    log(LogLevel::warning, "the mask '{}' is true in {} nearly black pixel{}: {}",
+        png_->file().path, nearly_black_, nearly_black_ == 1 ? "" : "s", rule);
 }
 
 }  // namespace kernport::files

@@ -21,6 +21,7 @@ class PngReader {
 
  private:
   Result<> load_row();
+  void survey_mask();
 
   std::unique_ptr<PngDecoder> png_;
   kernport_type type_ = 0;
@@ -29,8 +30,11 @@ class PngReader {
   std::vector<PngDecoder::Pixel> pixels_;
   std::vector<std::byte> row_;
   std::size_t bytes_left_ = 0;  // at the end of that row
-  bool has_false_ = false;      // of a mask
-  bool has_true_ = false;
+
+  // Of a mask.
+  bool has_black_ = false;
+  std::int64_t nearly_black_ = 0;
+  double brightest_ = 0;
 };
 
 }  // namespace kernport::files
