@@ -1,6 +1,8 @@
 #include "grid/explain.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "grid/tune/winners.hpp"
 #include "support/text.hpp"
@@ -31,6 +33,18 @@ std::string callers_of(const codegen::Program& program, int kernel) {
   return joined(callers, " and ");
 }
 
+bool waits_for_data(const codegen::Program& program, int kernel,
+                    const codegen::Footprint& footprint, const Site& site) {
+  std::set<int> grids = footprint.grids;
+  grids.insert(program.kernels[kernel].grid);
+  for (const codegen::FieldUse& use : footprint.fields)
+    grids.insert(program.fields[use.field].grid);
+  return std::ranges::any_of(grids, [&](int which) {
+    const auto found = find_grid(program, site, which);
+    return found && !*found;
+  });
+}
+
 Result<std::string> explain_kernel(const codegen::Program& program, int kernel, const Site& site,
                                    const Fields& fields) {
   const codegen::Footprint footprint = footprint_of(program, program.kernels[kernel]);
@@ -38,6 +52,9 @@ Result<std::string> explain_kernel(const codegen::Program& program, int kernel, 
   std::string text = fmt::format("kernel {}, in {}\n", program.kernels[kernel].name,
                                  callers.empty() ? "no block" : callers);
   const auto geometry = geometry_of(program, kernel, footprint, site, fields.arrays());
+  if (!geometry && waits_for_data(program, kernel, footprint, site))
+    return text + row("schedule", "not known until data has filled in each '?'") +
+           row("cost", cost_of(footprint.bytes, footprint.operations));
   if (!geometry && callers.empty()) return text + row("problem", geometry.error().message);
   if (!geometry) return Failure(geometry.error());
   if (is_empty(geometry->box)) return text + row("schedule", "none: it covers no cell");
@@ -108,6 +125,8 @@ Result<std::string> explain(const codegen::Program& program, const Site& site, c
                                  steps == 1 ? "" : "s", shape_text(site.grid.declared_shape()),
                                  site.device.backend(), site.device.info().name);
   for (int kernel = 0; kernel < std::ssize(program.kernels); ++kernel) {
+    // Scalar statements have no schedule to speak of.
+    if (program.kernels[kernel].grid == codegen::single_cell) continue;
     KERNPORT_LET(paragraph, explain_kernel(program, kernel, site, fields));
     text.append(paragraph).append("\n");
   }

@@ -22,6 +22,18 @@ def test_explain_names_the_schedules_that_a_run_takes(kernport, backend, heat):
     assert schedules(explained) == schedules(kernport("run", *flags, env=env).stderr)
 
 
+def test_explain_passes_over_kernels_that_wait_for_data(kernport):
+    Path("listed.kern").write_text(
+        "field u : f32[1]\narray cells : i32[?, 1]\n"
+        "kernel mark over cells { u = 1 }\nkernel fade { u /= 2 }\n"
+        "state t = 0\nstep { mark; fade; t += 1 }"
+    )
+    explained = kernport("explain", "listed.kern").stdout
+    assert "kernel mark, in step\n  schedule  not known until data has filled in" in explained
+    assert "kernel fade, in step\n  schedule  lanes" in explained
+    assert re.findall(r"^kernel (\w+)", explained, re.MULTILINE) == ["mark", "fade"]
+
+
 def test_explain_says_what_it_assumes(kernport, heat):
     explained = kernport("explain", heat, "--fuse=1").stdout
     assert explained.startswith("Assuming a large grid and a long run")

@@ -96,6 +96,15 @@ TEST_F(Tuning, CutsItsGridWhenMemoryIsShort) {
   EXPECT_TRUE(failed_with(simulation.tune(2 * instant), Status::out_of_memory, {"tuning needs"}));
 }
 
+TEST_F(Tuning, CutsTheGridOnlyToWhatItsKernelsCanRunOn) {
+  const Simulation red = load({250, 256}, "fuse=1",
+                              "field u : f32[2]\nboundary u = periodic\n"
+                              "kernel red over [::2, :] { u = u[-1,0] + u[1,0] }");
+  leave_memory(200'000);  // for half the rows, which would be an odd number
+  ASSERT_OK(red.tune(instant));
+  EXPECT_TRUE(is_tuned(red));
+}
+
 TEST_F(Tuning, LeavesAKernelThatSumsFloatsAlone) {
   const Simulation simulation =
       load(shape, "fuse=1", "field u : f32[2]\nkernel add { reduce total = sum(u) }");

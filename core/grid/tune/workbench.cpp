@@ -45,6 +45,30 @@ Result<> fill_with_noise(const Queue& queue, const Buffer& buffer, Type type) {
   return {};
 }
 
+// The slices of an `over` may miss a shorter grid, or fold a read onto a store.
+bool step_works_on(const codegen::Program& program, const Shape& whole, const Shape& cut) {
+  for (int at = 0; at < std::ssize(program.kernels); ++at) {
+    const codegen::Kernel& kernel = program.kernels[at];
+    if (!kernel.over || kernel.grid != codegen::main_grid || count_calls(program.step, at) == 0)
+      continue;
+    const auto covers_cells = [&](const Shape& shape) {
+      const auto box = covered_box(program, kernel, shape);
+      return box && !is_empty(*box);
+    };
+    if (covers_cells(whole) && !covers_cells(cut)) return false;
+  }
+  return true;
+}
+
+// About half as many planes, or 0 if the step would not work on those.
+std::int64_t fewer_planes(const codegen::Program& program, const Shape& whole, Shape cut) {
+  constexpr int most_tries = 16;
+  cut[0] /= 2;
+  for (int tries = 0; tries < most_tries && cut[0] > 0; ++tries, --cut[0])
+    if (step_works_on(program, whole, cut)) return cut[0];
+  return 0;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Workbench>> Workbench::create(const codegen::Program& program,
@@ -58,8 +82,10 @@ Result<std::unique_ptr<Workbench>> Workbench::create(const codegen::Program& pro
   const double quick_bytes = std::max(step_seconds * (machine.is_gpu ? 1e12 : 2e10),
                                       16.0 * static_cast<double>(machine.cache_bytes));
 
-  for (Site cut = site;; cut.grid.shape[0] /= 2) {
+  std::int64_t fewer = 0;
+  for (Site cut = site;; cut.grid.shape[0] = fewer) {
     const std::int64_t planes = cut.grid.shape[0];
+    fewer = fewer_planes(program, site.grid.shape, cut.grid.shape);
     if (program.rank == 1 && planes != site.grid.shape[0])
       cut.grid.row_pitch = codegen::divide_up(planes, 128) * 128;
     double bytes = 0;
@@ -67,15 +93,15 @@ Result<std::unique_ptr<Workbench>> Workbench::create(const codegen::Program& pro
       bytes +=
           static_cast<double>(own_bytes(cut.grid, program.fields[holder % program.fields.size()]));
     const bool fits = bytes <= 0.8 * static_cast<double>(room);
-    if (!fits && planes == 1)
+    if (!fits && fewer == 0)
       return fail(Status::out_of_memory, "out of memory: tuning needs {}, and {} is free",
                   format_bytes(static_cast<std::uint64_t>(bytes)), format_bytes(room));
-    if (!fits || (bytes > quick_bytes && planes >= 2 * enough_planes)) continue;
+    if (!fits || (bytes > quick_bytes && fewer >= enough_planes)) continue;
 
     std::unique_ptr<Workbench> bench(new Workbench(program, cut, planes != site.grid.shape[0]));
     Result<> allocated = bench->allocate(like, holders);
     if (allocated) return bench;
-    if (allocated.error().status != Status::out_of_memory || planes == 1)
+    if (allocated.error().status != Status::out_of_memory || fewer == 0)
       return Failure(std::move(allocated.error()));
   }
 }
