@@ -330,6 +330,22 @@ TEST_F(OneKernel, HasEveryMathFunctionOfTheLanguage) {
     EXPECT_THAT(body(), HasSubstr(' ' + std::string(function.name) + '('));
 }
 
+TEST(Builder, HasEveryCompoundStoreAndTextures) {
+  Builder b;
+  const Field u = b.field("u", f32[1]), v = b.field("v", f32[1]), n = b.field("n", i32[1]);
+  const KernelBuilder k = b.kernel("k");
+  k[u] /= sample_texture(v, 0.5);
+  k[n] %= 1;
+  k[n] &= 2;
+  k[n] |= 3;
+  k[n] ^= 4;
+  k[n] <<= 5;
+  k[n] >>= 6;
+  EXPECT_THAT(unwrap(b.text()), HasSubstr("u /= sample_texture(v, 0.5)\n  n %= 1\n  n &= 2\n"
+                                          "  n |= 3\n  n ^= 4\n  n <<= 5\n  n >>= 6\n"));
+  EXPECT_OK(b.program());
+}
+
 TEST(Builder, HasEveryType) {
   Builder b;
   const KernelBuilder k = b.kernel("k");

@@ -55,7 +55,7 @@ class KernelBuilder {
     return with(kernel().group, " group [" + detail::slots(shape.size()) + ']', shape);
   }
 
-  // kernel[u] = value, also with +=, -= and *=.
+  // kernel[u] = value, also with += and its kin.
   [[nodiscard]] Target operator[](const Place& place) const;
 
   // kernel.reduce("energy", sum(u * u)). Later kernels and blocks read the result.
@@ -184,6 +184,13 @@ class KernelBuilder::Target {
   void operator+=(const Expr& value) const { store("$ += $", value); }
   void operator-=(const Expr& value) const { store("$ -= $", value); }
   void operator*=(const Expr& value) const { store("$ *= $", value); }
+  void operator/=(const Expr& value) const { store("$ /= $", value); }
+  void operator%=(const Expr& value) const { store("$ %= $", value); }
+  void operator&=(const Expr& value) const { store("$ &= $", value); }
+  void operator|=(const Expr& value) const { store("$ |= $", value); }
+  void operator^=(const Expr& value) const { store("$ ^= $", value); }
+  void operator<<=(const Expr& value) const { store("$ <<= $", value); }
+  void operator>>=(const Expr& value) const { store("$ >>= $", value); }
 
  private:
   void store(const char* text, const Expr& value) const {

@@ -96,6 +96,9 @@ using Field = Place;
 [[nodiscard]] inline Expr sample_cubic(const Field& field, const Exprs& point) {
   return field.through("sample_cubic", point);
 }
+[[nodiscard]] inline Expr sample_texture(const Field& field, const Exprs& point) {
+  return field.through("sample_texture", point);
+}
 
 // The named arguments, as in restrict(r, {.factor = 4}).
 struct Coarsening {
