@@ -5,6 +5,7 @@
 #include "grid/explain.hpp"
 #include "grid/stopwatch.hpp"
 #include "grid/storage/shaping.hpp"
+#include "runtime/attachment.hpp"
 
 using namespace kernport;
 
@@ -20,6 +21,15 @@ kernport_simulation::kernport_simulation(Ref<kernport_program> program, grid::Si
       fused_steps_(program_->ir, site_, fields_),
       ending_(codegen::ending_of(program_->ir.step)) {}
 
+Result<> kernport_simulation::use_queue(Queue queue) {
+  if (site_.device.get() != &runtime::device_of(*queue.get()))
+    return refuse("the queue is on another device than the simulation");
+  if (queue == site_.queue) return {};
+  KERNPORT_TRY(site_.queue.finish());
+  site_.queue = std::move(queue);
+  return {};
+}
+
 Result<> kernport_simulation::set(int parameter, const kernport_scalar& value) {
   step_graph_.forget();
   return scalars_.set(parameter, value);
@@ -33,14 +43,35 @@ Result<> kernport_simulation::reshape(int field, std::span<const std::int64_t> s
 }
 
 Result<> kernport_simulation::bind(int field, const kernport_array& view) {
-  KERNPORT_LET(own_grid, grid_of(field));
-  KERNPORT_LET(array, grid::adopt_array(own_grid, program_->ir.fields[field], view));
-  if (array.buffer.info().device != site_.device.get())
-    return refuse("the array for field '{}' is on another device than the simulation",
-                  program_->ir.fields[field].name);
-  fields_.bind(field, std::move(array));
+  codegen::GivenShapes before = site_.given;
+  Result<grid::Array> array = adopt(field, view);
+  if (!array) {
+    site_.given = std::move(before);
+    return Failure(std::move(array.error()));
+  }
+  fields_.bind(field, std::move(*array));
   forget_arrays();
   return {};
+}
+
+Result<grid::Array> kernport_simulation::adopt(int field, const kernport_array& view) {
+  const codegen::Program& ir = program_->ir;
+  const codegen::Field& declared = ir.fields[field];
+  if (Buffer::share(view.buffer).info().device != site_.device.get())
+    return refuse("the array for field '{}' is on another device than the simulation",
+                  declared.name);
+  if (grid::awaits_shape(ir, site_, declared)) {
+    const std::size_t rank = std::min<std::size_t>(view.rank, ir.grids[declared.grid].rank);
+    KERNPORT_TRY(reshape(field, {view.shape, rank}));
+  }
+  KERNPORT_LET(own_grid, grid_of(field));
+  return grid::adopt_array(own_grid, declared, view);
+}
+
+// Steps would be counted and fields swapped, while nothing ran.
+Result<> kernport_simulation::check_not_recording() const {
+  if (!runtime::is_recording(*site_.queue.get())) return {};
+  return refuse("a simulation cannot run in a queue that is recording: end the recording first");
 }
 
 void kernport_simulation::forget_arrays() {
@@ -64,6 +95,7 @@ Result<> kernport_simulation::set_state(int total, const kernport_scalar& value)
 }
 
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
+  KERNPORT_TRY(check_not_recording());
   KERNPORT_TRY(prepare(steps, with_finish));
   const std::uint64_t first = scalars_.iteration();
   conductor_.on_check_in(nullptr);
@@ -76,6 +108,7 @@ Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
 }
 
 Result<> kernport_simulation::call(int kernel) {
+  KERNPORT_TRY(check_not_recording());
   const codegen::Block alone = {codegen::Call{kernel}};
   return conclude([&]() -> Result<> {
     KERNPORT_TRY(conductor_.rehearsal().play(alone));

@@ -17,8 +17,7 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
 
   kernport_program& program() const { return *program_; }
   const kernport::grid::Site& site() const { return site_; }
-  // Between calls, when the old queue has no work.
-  void use_queue(kernport::Queue queue) { site_.queue = std::move(queue); }
+  [[nodiscard]] Result<> use_queue(kernport::Queue queue);
   const kernport::grid::Scalars& scalars() const { return scalars_; }
   [[nodiscard]] Result<> set(int parameter, const kernport_scalar& value);
 
@@ -29,12 +28,14 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
     return kernport::grid::grid_of(program_->ir, site_, program_->ir.fields[field].grid);
   }
   [[nodiscard]] Result<> reshape(int field, std::span<const std::int64_t> shape);
+  // A field that awaits its shape takes the view's.
   [[nodiscard]] Result<> bind(int field, const kernport_array& view);
   [[nodiscard]] Result<kernport_scalar> total(int which);
   [[nodiscard]] Result<> set_state(int total, const kernport_scalar& value);
   kernport::grid::Records& records() { return records_; }
 
   const kernport::grid::FusedSteps& fused_steps() const { return fused_steps_; }
+  bool has_ended() const { return has_ended_; }
 
   void on_progress(Progress progress) { progress_ = std::move(progress); }
   [[nodiscard]] Result<> run(std::uint64_t steps, bool with_finish);
@@ -46,6 +47,8 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
  private:
   using Actions = kernport::codegen::Actions;
 
+  [[nodiscard]] Result<kernport::grid::Array> adopt(int field, const kernport_array& view);
+  [[nodiscard]] Result<> check_not_recording() const;
   [[nodiscard]] Result<> prepare(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> enqueue_run(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> enqueue_step(Actions actions);

@@ -29,7 +29,7 @@ Result<Grid> grid_of(const codegen::Program& program, const Site& site, int whic
 Result<> provide_zeros(const Site& site, Buffer& buffer, std::uint64_t bytes) {
   if (buffer) return {};
   KERNPORT_LET(fresh, site.device.allocate(bytes));
-  KERNPORT_TRY(site.queue.fill(fresh, 0, bytes, std::uint32_t{0}));
+  KERNPORT_TRY(zero_once(site.queue, fresh));
   buffer = std::move(fresh);
   return {};
 }

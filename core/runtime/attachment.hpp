@@ -1,4 +1,4 @@
-// What arrays need of queues and buffers beyond the public API.
+// What core/grid needs of queues and buffers beyond the public API.
 #pragma once
 
 #include <kernport/runtime.h>
@@ -8,6 +8,7 @@
 namespace kernport::runtime {
 
 kernport_device& device_of(const kernport_queue& queue);
+bool is_recording(kernport_queue& queue);
 bool kernels_reach(const kernport_buffer& buffer);
 
 // A queue's one attachment, which is made at its first use and goes with the queue.

@@ -83,6 +83,7 @@ kernport_buffer::~kernport_buffer() {
   } else {
     device->plugin.buffer_free(device->native.get(), block.native);
   }
+  if (kernport_host_function* const function = on_unused) function(on_unused_context);
 }
 
 Result<> kernport_buffer::check_range(std::uint64_t offset, std::uint64_t bytes) const {
@@ -138,6 +139,18 @@ kernport_status kernport_buffer_wrap(kernport_device* device, void* handle, uint
     KERNPORT_REQUIRE(handle);
     return hand_over(take_on_loan(*device, Kind::wrapped, native->buffer_wrap, handle, size),
                      out_buffer);
+  });
+}
+
+kernport_status kernport_buffer_on_unused(kernport_buffer* buffer, kernport_host_function* function,
+                                          void* context) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(buffer, function);
+    if (kernport_host_function* none = nullptr;
+        !buffer->on_unused.compare_exchange_strong(none, function))
+      return refuse("the buffer already has a function to call when it is unused");
+    buffer->on_unused_context = context;
+    return {};
   });
 }
 

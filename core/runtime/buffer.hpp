@@ -25,6 +25,8 @@ struct kernport_buffer : kernport::runtime::Resource<kernport_buffer> {
   kernport::runtime::Block block;                  // of no capacity if the memory is another's
   void* host_memory = nullptr;                     // of a pinned, managed or borrowed one
   std::shared_ptr<kernport_plugin_module> module;  // that defines a global
+  std::atomic<kernport_host_function*> on_unused = nullptr;
+  void* on_unused_context = nullptr;
 };
 
 namespace kernport::runtime {

@@ -123,3 +123,12 @@ def test_abidiff_catches_a_break_that_moves_nothing(header, old, new, culprit, t
     changed = 4
     assert done.returncode & changed
     assert culprit in done.stdout
+
+
+@pytest.mark.parametrize("umbrella", ["kernport.h", "kernport.hpp"])
+def test_each_umbrella_includes_every_header_for_programs(umbrella):
+    folder = HEADERS / "kernport"
+    included = output_of(CC, "-xc++", "-std=c++20", "-M", "-MG", f"-I{HEADERS}", folder / umbrella)
+    headers = folder.glob(f"*{Path(umbrella).suffix}")
+    missing = {header.name for header in headers if str(header) not in included.split()}
+    assert missing <= {"builder.hpp"}

@@ -312,6 +312,42 @@ TEST_P(Arrays, AreTheCallersHostMemoryWithNoCopy) {
   EXPECT_THAT(pairs, ElementsAre(0, 105, 1, 203, 2, 4, 3, 402, 4, 500, 5, 301));
 }
 
+TEST_P(Arrays, KeepTheOwnerOfTheirMemoryUntilTheirWorkHasEnded) {
+  if (!device().supports("borrow/1")) GTEST_SKIP() << "the device cannot reach host memory";
+  Ints cells(1 << 20);
+  std::int32_t last_at_the_end = 0;
+  {
+    const Buffer mine = unwrap(device().borrow(std::span(cells)));
+    ASSERT_OK(mine.keep_alive({&cells, [&](const Ints* done) { last_at_the_end = done->back(); }}));
+    EXPECT_TRUE(failed_with(mine.keep_alive(nullptr), Status::bad_input, {"already"}));
+    ASSERT_OK(unwrap(Array::over(queue(), mine, KERNPORT_I32, {1 << 20})).fill(7));
+  }
+  ASSERT_OK(queue().finish());
+  EXPECT_EQ(last_at_the_end, 7);
+}
+
+TEST_P(Arrays, DrawTheSameNumbersAfterARecordingThatIsNeverReplayed) {
+  const Array u = zeros({8}, {}, KERNPORT_F32);
+  const Array other = unwrap(Array::zeros(unwrap(device().queue()), KERNPORT_F32, {8}));
+  ASSERT_OK(other.random(5));
+  ASSERT_OK(device().trim_pool());
+  ASSERT_OK(queue().fill(unwrap(device().allocate(8)), -1));  // which the pool hands out next
+  ASSERT_OK(queue().finish());
+  ASSERT_OK(queue().record_graph([&] { return u.random(1); }));
+  ASSERT_OK(u.random(5));
+  EXPECT_EQ(unwrap(u.gather<float>()), unwrap(other.gather<float>()));
+}
+
+TEST_P(Arrays, ThatAreRefusedLeaveASimulationAsItWas) {
+  const Program program = unwrap(Program::parse("field u : i32[1]\narray pairs : i32[?](2)"));
+  const Simulation sim = unwrap(on_arrays(program, {{"u", zeros({4})}}));
+  EXPECT_TRUE(failed_with(bind_arrays(sim, {{"pairs", zeros({5, 3})}}), Status::bad_input));
+  EXPECT_OK(bind_arrays(sim, {{"pairs", zeros({6, 2})}}));
+  EXPECT_TRUE(failed_with(queue().record_graph([&] { return sim.run(3); }), Status::bad_input,
+                          {"recording"}));
+  EXPECT_EQ(sim.iteration(), 0u);
+}
+
 TEST_P(Arrays, AreTheCallersDeviceMemoryWithNoCopy) {
   if (!device().supports("native/1")) GTEST_SKIP() << "the device has no native handles";
   const Array theirs = counted({6});

@@ -1,5 +1,4 @@
 /* The C API as a C compiler sees it. */
-#include <kernport/arrays.h>
 #include <kernport/kernport.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +81,23 @@ static void a_kernel_runs_on_an_array(void) {
   kernport_simulation_release(sim);
 }
 
+static void a_program_ends_by_itself_and_keeps_records(void) {
+  kernport_simulation* sim = NULL;
+  kernport_simulation_info info = {.struct_size = sizeof info};
+  kernport_record_info record = {.struct_size = sizeof record};
+  int32_t rows[3] = {0};
+  CHECK(kernport_load("field u : f32[1]; state n : i32 = 1; step until n > 5 { n *= 2; record n }",
+                      shape, 1, &sim) == KERNPORT_OK);
+  CHECK(kernport_simulation_run(sim, 100) == KERNPORT_OK);
+  CHECK(kernport_simulation_describe(sim, &info) == KERNPORT_OK);
+  CHECK(info.has_ended == 1 && info.iteration == 3);
+  CHECK(kernport_record_describe(sim, "n", &record) == KERNPORT_OK && record.rows == 3);
+  CHECK(kernport_record_read(sim, "n", KERNPORT_I32, 0, rows, 3) == KERNPORT_OK);
+  CHECK(rows[0] == 2 && rows[2] == 8);
+  CHECK(refused_naming(kernport_record_read(sim, "n", KERNPORT_I32, 0, NULL, 3), "out_data"));
+  kernport_simulation_release(sim);
+}
+
 static int32_t count_and_stop(void* calls, uint64_t done, uint64_t total) {
   ++*(int*)calls;
   return done < total;
@@ -131,6 +147,7 @@ int main(void) {
   a_program_describes_itself();
   a_simulation_runs();
   a_kernel_runs_on_an_array();
+  a_program_ends_by_itself_and_keeps_records();
   a_progress_function_cancels_until_it_is_removed();
   mistakes_are_statuses_with_messages();
   puts("passed");

@@ -1,7 +1,7 @@
 // States, loops and records, as a user of the library meets them.
 #include <gmock/gmock.h>
 
-#include <kernport/records.hpp>
+#include <kernport/kernport.hpp>
 
 #include "support/backends.hpp"
 
@@ -46,12 +46,15 @@ TEST(BlocksOfAProgram, AddNoKernelOrReductionToItsLists) {
 
 TEST_P(Blocks, EndTheStepsUntilTheCallerMovesTheEnd) {
   const Simulation sim = create(timed_rotation);
+  ASSERT_OK(sim.advance(0));
+  EXPECT_FALSE(sim.has_ended());
   std::pair<std::uint64_t, std::uint64_t> last;
   ASSERT_OK(sim.advance(100, [&](std::uint64_t done, std::uint64_t total) {
     last = {done, total};
     return true;
   }));
   EXPECT_THAT(last, testing::Pair(3u, 3u));
+  EXPECT_TRUE(sim.has_ended());
   ASSERT_OK(sim.advance(100));
   EXPECT_EQ(sim.iteration(), 3u);
   ASSERT_OK(sim.set("t", 1.5));

@@ -4,9 +4,10 @@
 #include "grid/arrays/host.hpp"
 #include "grid/arrays/kernels.hpp"
 #include "grid/arrays/layout.hpp"
-#include "grid/simulation.hpp"
+#include "grid/storage/array.hpp"
 #include "runtime/attachment.hpp"
 #include "support/abi.hpp"
+#include "support/fail.hpp"
 
 namespace kernport::arrays {
 namespace {
@@ -142,8 +143,8 @@ kernport_status kernport_array_copy(kernport_queue* queue, const kernport_array*
   });
 }
 
-kernport_status kernport_array_swap(kernport_queue* queue, const kernport_array* a,
-                                    const kernport_array* b) {
+kernport_status kernport_array_swap_cells(kernport_queue* queue, const kernport_array* a,
+                                          const kernport_array* b) {
   return arrays::work_on(queue, a, [&](const Queue& work, const kernport_array& view) -> Result<> {
     KERNPORT_LET(other, arrays::partner_of(view, queue, b));
     KERNPORT_TRY(arrays::check_writable(other));
@@ -176,18 +177,4 @@ kernport_status kernport_array_sync_ghosts(kernport_queue* queue, const kernport
                            KERNPORT_REQUIRE(rules);
                            return arrays::sync_ghosts(work, view, {rules, count});
                          });
-}
-
-kernport_status kernport_simulation_use_queue(kernport_simulation* simulation,
-                                              kernport_queue* queue) {
-  return guard([&]() -> Result<> {
-    KERNPORT_REQUIRE(simulation, queue);
-    const grid::Site& site = simulation->site();
-    if (site.device.get() != &runtime::device_of(*queue))
-      return refuse("the queue is on another device than the simulation");
-    if (site.queue.get() == queue) return {};
-    KERNPORT_TRY(site.queue.finish());
-    simulation->use_queue(Queue::share(queue));
-    return {};
-  });
 }

@@ -161,7 +161,8 @@ kernport_status kernport_simulation_describe(kernport_simulation* simulation,
                                   .iteration = simulation->scalars().iteration(),
                                   .program = &simulation->program(),
                                   .device = site.device.get(),
-                                  .fused_steps = simulation->fused_steps().steps_fused()};
+                                  .fused_steps = simulation->fused_steps().steps_fused(),
+                                  .has_ended = simulation->has_ended() ? 1U : 0U};
     std::copy_n(site.grid.shape.begin(), site.grid.rank, info.shape);
     return fill_struct(out_info, info);
   });
@@ -230,12 +231,15 @@ kernport_status kernport_simulation_bind_array(kernport_simulation* simulation, 
     KERNPORT_LET(view, read_struct(array));
     KERNPORT_REQUIRE(view.buffer);
     KERNPORT_LET(at, find_field(*simulation, field, view.type));
-    const codegen::Program& ir = simulation->program().ir;
-    if (grid::awaits_shape(ir, simulation->site(), ir.fields[at])) {
-      const std::size_t rank = ir.grids[ir.fields[at].grid].rank;
-      KERNPORT_TRY(simulation->reshape(at, {view.shape, std::min<std::size_t>(view.rank, rank)}));
-    }
     return simulation->bind(at, view);
+  });
+}
+
+kernport_status kernport_simulation_use_queue(kernport_simulation* simulation,
+                                              kernport_queue* queue) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(simulation, queue);
+    return simulation->use_queue(Queue::share(queue));
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codegen/schedule/schedule.hpp"
+#include "runtime/attachment.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::grid {
@@ -131,6 +132,13 @@ std::uint64_t own_bytes(const Grid& grid, const Field& field) {
   return static_cast<std::uint64_t>(own_layout(grid, field).buffer_elements) * size_of(field.type);
 }
 
+Result<> zero_once(const Queue& queue, const Buffer& buffer) {
+  if (!runtime::is_recording(*queue.get())) return queue.fill(buffer, std::uint32_t{0});
+  KERNPORT_LET(other, Device::share(buffer.info().device).queue());
+  KERNPORT_TRY(other.fill(buffer, std::uint32_t{0}));
+  return other.finish();
+}
+
 Result<Array> allocate_array(const Device& device, const Queue& queue, const Grid& grid,
                              const Field& field) {
   Array array = unallocated(field, own_layout(grid, field));
@@ -140,7 +148,7 @@ Result<Array> allocate_array(const Device& device, const Queue& queue, const Gri
     buffer.error().message.insert(0, fmt::format("field '{}': ", field.name));
     return Failure(std::move(buffer.error()));
   }
-  KERNPORT_TRY(queue.fill(*buffer, 0, bytes, std::uint32_t{0}));
+  KERNPORT_TRY(zero_once(queue, *buffer));
   array.buffer = std::move(*buffer);
   array.is_own = true;
   return array;

@@ -55,6 +55,8 @@ inline int component_count(const Field& field) { return std::max(field.component
 // Each component by itself, in rows that begin on cache lines.
 codegen::Layout own_layout(const Grid& grid, const Field& field);
 std::uint64_t own_bytes(const Grid& grid, const Field& field);
+// For a new buffer. It is zero for all later work of the queue, and no graph records that.
+[[nodiscard]] Result<> zero_once(const Queue& queue, const Buffer& buffer);
 // An array in that layout, all zero once the queue has got there.
 [[nodiscard]] Result<Array> allocate_array(const Device& device, const Queue& queue,
                                            const Grid& grid, const Field& field);

@@ -6,7 +6,8 @@
  *
  * Work takes its place in a queue of the buffer's device, and does not wait unless it says so.
  * Work on cells that do not lie side by side compiles a small kernel, once for each queue. An array
- * that is written must not hold any cell twice. docs/arrays.md has examples. */
+ * that is written must not hold any cell twice. Any thread may call these functions.
+ * docs/arrays.md has examples. */
 #ifndef KERNPORT_ARRAYS_H
 #define KERNPORT_ARRAYS_H
 
@@ -88,9 +89,9 @@ KERNPORT_FALLIBLE kernport_status kernport_array_copy(kernport_queue* queue,
                                                       const kernport_array* to,
                                                       const kernport_array* from);
 /* Trades the cells of two such arrays, which must not overlap, through a third from the pool. */
-KERNPORT_FALLIBLE kernport_status kernport_array_swap(kernport_queue* queue,
-                                                      const kernport_array* a,
-                                                      const kernport_array* b);
+KERNPORT_FALLIBLE kernport_status kernport_array_swap_cells(kernport_queue* queue,
+                                                            const kernport_array* a,
+                                                            const kernport_array* b);
 
 /* These two wait. `type` must be the array's own. With NULL strides, `data` is all its `count`
  * elements in C order. Otherwise each axis has a stride that is not negative, and `count` is how
@@ -126,10 +127,5 @@ KERNPORT_FALLIBLE kernport_status kernport_array_sync_ghosts(kernport_queue* que
                                                              const kernport_array* array,
                                                              const kernport_ghost_rule* rules,
                                                              uint32_t count);
-
-/* From now on the simulation works in this queue of its device, and so in order with the work on
- * arrays that are bound to it. No other thread may use the queue while the simulation does. */
-KERNPORT_FALLIBLE kernport_status kernport_simulation_use_queue(kernport_simulation* simulation,
-                                                                kernport_queue* queue);
 
 #endif

@@ -146,7 +146,7 @@ class Array {
   }
   // Trades cells, where std::swap would trade views.
   [[nodiscard]] Result<> swap_cells(const Array& other) const {
-    return with(other, kernport_array_swap);
+    return with(other, kernport_array_swap_cells);
   }
   // One rule, or a low and a high one for each axis.
   [[nodiscard]] Result<> sync_ghosts(const std::vector<GhostRule>& rules) const {
@@ -220,11 +220,12 @@ struct FieldArray {
 // Makes the arrays these fields, with no copy. They share one queue, which the simulation takes.
 [[nodiscard]] inline Result<> bind_arrays(const Simulation& simulation,
                                           const std::vector<FieldArray>& arrays) {
-  for (const auto& [field, array] : arrays) {
-    if (array.queue() != arrays.front().array.queue())
+  for (const FieldArray& each : arrays)
+    if (each.array.queue() != arrays.front().array.queue())
       return Failure(Error{Status::bad_input, "arrays that are bound together need one queue"});
+  for (const auto& [field, array] : arrays) {
     KERNPORT_TRY(simulation.bind_array(field, *array.get()));
-    KERNPORT_TRY(check(kernport_simulation_use_queue(simulation.get(), array.queue().get())));
+    KERNPORT_TRY(simulation.use_queue(array.queue()));
   }
   return {};
 }

@@ -157,7 +157,7 @@ typedef struct kernport_compiler_info {
   const char* architecture;
 } kernport_compiler_info;
 
-/* Runs on a thread of the backend's, in queue order. It must not call kernport. */
+/* It may run on a thread of the backend's, and must not call kernport. */
 typedef void kernport_host_function(void* context);
 
 /* Where a box of bytes lies: row y of slice z begins at offset + y * row_pitch + z * slice_pitch. A

@@ -4,6 +4,7 @@
 #include <kernport/embedded.h>
 
 #include <concepts>
+#include <kernport/arrays.hpp>
 #include <kernport/records.hpp>
 #include <span>
 #include <string>
@@ -13,12 +14,7 @@ namespace kernport {
 
 [[nodiscard]] inline Result<Simulation> load(const kernport_embedded& embedded, const Shape& shape,
                                              const SimulationOptions& options = {}) {
-  const kernport_simulation_options c_options = {
-      .struct_size = sizeof c_options,
-      .device = options.device.get(),
-      .schedule = detail::null_if_empty(options.schedule),
-      .module = options.module.get(),
-      .fuse = options.fuse};
+  const kernport_simulation_options c_options = detail::c_options_of(options);
   return detail::create<Simulation>(kernport_load_embedded, &embedded, shape.data(),
                                     detail::count(shape), &c_options);
 }
@@ -55,6 +51,9 @@ struct Field : Part {
   [[nodiscard]] auto read() const { return simulation().template read<T>(name()); }
   [[nodiscard]] Result<> bind(std::span<T> memory) const {
     return simulation().bind(name(), memory);
+  }
+  [[nodiscard]] Result<> bind(const Array& array) const {
+    return bind_arrays(simulation(), {{name(), array}});
   }
   [[nodiscard]] Result<Shape> shape() const { return simulation().shape_of(name()); }
   [[nodiscard]] Result<> reshape(const Shape& extents) const {

@@ -9,7 +9,7 @@
 
 namespace kernport {
 
-// The extension of the path picks the format: .npy, .vti or .png.
+// The extension of the path picks the format: .npy, .vti or .png, and for a record .npy or .csv.
 struct Output {
   std::string field;
   std::string path;

@@ -18,6 +18,14 @@ KERNPORT_FALLIBLE kernport_status kernport_buffer_wrap(kernport_device* device, 
                                                        uint64_t size, kernport_buffer** out_buffer);
 KERNPORT_FALLIBLE kernport_status kernport_queue_wrap(kernport_device* device, void* handle,
                                                       kernport_queue** out_queue);
+/* Calls the function once the buffer's last reference is gone and all work on it has ended, so that
+ * memory that was borrowed or wrapped can be freed. That is at the latest when the queues which
+ * used it have next been finished, or never if the process ends first. The call may come on any
+ * thread, inside any call on the device, and must neither call kernport nor wait for a thread that
+ * does. A buffer takes one such function. */
+KERNPORT_FALLIBLE kernport_status kernport_buffer_on_unused(kernport_buffer* buffer,
+                                                            kernport_host_function* function,
+                                                            void* context);
 
 /* The plugin's side of a queue and of some buffers. */
 typedef struct kernport_foreign_handles {

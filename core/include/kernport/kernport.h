@@ -12,6 +12,7 @@
 #include <kernport/memory.h>
 #include <kernport/modules.h>
 #include <kernport/program.h>
+#include <kernport/records.h>
 #include <kernport/runtime.h>
 #include <kernport/series.h>
 #include <kernport/simulation.h>

@@ -5,6 +5,7 @@
 #include <kernport/embedded.hpp>
 #include <kernport/files.hpp>
 #include <kernport/program.hpp>
+#include <kernport/records.hpp>
 #include <kernport/runtime.hpp>
 #include <kernport/series.hpp>
 #include <kernport/simulation.hpp>

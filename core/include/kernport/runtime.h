@@ -97,7 +97,7 @@ KERNPORT_FALLIBLE kernport_status kernport_compiler_describe(kernport_compiler* 
 KERNPORT_FALLIBLE kernport_status kernport_buffer_allocate(kernport_device* device, uint64_t size,
                                                            kernport_buffer** out_buffer);
 /* The caller's memory, with no copy: needs KERNPORT_FEATURE_HOST_MEMORY. The memory must outlive
- * all work that uses the buffer. */
+ * all work that uses the buffer: kernport_buffer_on_unused tells when that is. */
 KERNPORT_FALLIBLE kernport_status kernport_buffer_borrow(kernport_device* device, void* memory,
                                                          uint64_t size,
                                                          kernport_buffer** out_buffer);

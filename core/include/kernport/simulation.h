@@ -41,6 +41,8 @@ typedef struct kernport_simulation_info {
   kernport_program* program; /* not retained */
   kernport_device* device;   /* not retained */
   uint64_t fused_steps;      /* those of the finished steps that ran in fused sweeps */
+  uint32_t has_ended;        /* 1 if the condition of `step until` held when it was last tested */
+  uint32_t reserved;         /* zero */
 } kernport_simulation_info;
 
 KERNPORT_FALLIBLE kernport_status kernport_simulation_describe(kernport_simulation* simulation,
@@ -98,10 +100,15 @@ typedef struct kernport_array {
 } kernport_array;
 
 /* As kernport_simulation_bind, for a view of a buffer of the simulation's device, which is
- * retained. Work on it in the caller's own queues must have ended. */
+ * retained. Work on it in other queues than the simulation's must end before each later call. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_bind_array(kernport_simulation* simulation,
                                                                  const char* field,
                                                                  const kernport_array* array);
+/* From now on the simulation works in this queue of its device, which is retained, and so in order
+ * with the work on arrays that are bound to it. While a call of the simulation lasts, no other
+ * thread may use the queue, and it cannot be recording a graph. */
+KERNPORT_FALLIBLE kernport_status kernport_simulation_use_queue(kernport_simulation* simulation,
+                                                                kernport_queue* queue);
 
 /* Scalars */
 

@@ -29,6 +29,20 @@ struct SimulationOptions {
   std::uint32_t fuse = 0;     // steps in one sweep. 0: as many as pays; 1: none are fused
 };
 
+namespace detail {
+
+// The result points into `options`.
+inline kernport_simulation_options c_options_of(const SimulationOptions& options) {
+  return {sizeof(kernport_simulation_options),
+          options.device.get(),
+          null_if_empty(options.schedule),
+          options.module.get(),
+          options.fuse,
+          0};
+}
+
+}  // namespace detail
+
 class Simulation : public Handle<Simulation, kernport_simulation, kernport_simulation_retain,
                                  kernport_simulation_release> {
  public:
@@ -36,9 +50,7 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
 
   [[nodiscard]] static Result<Simulation> create(const Program& program, const Shape& shape,
                                                  const SimulationOptions& options = {}) {
-    const kernport_simulation_options c_options = {
-        sizeof c_options,     options.device.get(), detail::null_if_empty(options.schedule),
-        options.module.get(), options.fuse,         0};
+    const kernport_simulation_options c_options = detail::c_options_of(options);
     return detail::create<Simulation>(kernport_simulation_create, program.get(), shape.data(),
                                       static_cast<std::uint32_t>(shape.size()), &c_options);
   }
@@ -49,6 +61,8 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
   [[nodiscard]] Program program() const { return Program::share(info().program); }
   [[nodiscard]] Device device() const { return Device::share(info().device); }
   [[nodiscard]] std::uint64_t iteration() const { return info().iteration; }
+  // Whether the condition of `step until` held when it was last tested.
+  [[nodiscard]] bool has_ended() const { return info().has_ended != 0; }
   [[nodiscard]] Shape shape() const {
     const kernport_simulation_info all = info();
     return Shape(all.shape, all.shape + all.rank);
@@ -106,6 +120,10 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
   [[nodiscard]] Result<> bind_array(const std::string& field, kernport_array array) const {
     array.struct_size = sizeof array;
     return check(kernport_simulation_bind_array(get(), field.c_str(), &array));
+  }
+  // Its work then follows whatever that queue holds.
+  [[nodiscard]] Result<> use_queue(const Queue& queue) const {
+    return check(kernport_simulation_use_queue(get(), queue.get()));
   }
 
   // Changes a parameter or a state. An integer keeps all its 64 bits.

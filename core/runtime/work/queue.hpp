@@ -62,6 +62,10 @@ struct kernport_queue : kernport::Counted<kernport_queue> {
     return recording_ ? refuse_while_recording(action) : counted([&] { return body(target_); });
   }
 
+  bool is_recording() {
+    const std::lock_guard lock(mutex_);
+    return recording_.has_value();
+  }
   [[nodiscard]] kernport::Result<> check_not_recording(std::string_view action);
   [[nodiscard]] kernport::Result<> begin_recording();
   [[nodiscard]] kernport::Result<Script> end_recording();

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <kernport/handle.hpp>
+#include <memory>
 #include <span>
 #include <type_traits>
 
@@ -57,6 +58,17 @@ class Buffer
   [[nodiscard]] Result<> advise(std::uint64_t offset, std::uint64_t size,
                                 kernport_advice advice) const {
     return check(kernport_buffer_advise(get(), offset, size, advice));
+  }
+
+  // Holds the owner of borrowed or wrapped memory until neither a handle nor any work uses the
+  // buffer. Its destructor must not call kernport: see kernport_buffer_on_unused.
+  [[nodiscard]] Result<> keep_alive(std::shared_ptr<const void> owner) const {
+    using Owner = decltype(owner);
+    Owner* const held = new Owner(std::move(owner));
+    kernport_host_function* const drop = [](void* context) { delete static_cast<Owner*>(context); };
+    const kernport_status status = kernport_buffer_on_unused(get(), drop, held);
+    if (status != KERNPORT_OK) drop(held);
+    return check(status);
   }
 
   [[nodiscard]] Result<void*> native() const {
