@@ -5,7 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bench/acoustic.hpp"
 #include "bench/fused.hpp"
+#include "bench/transpose.hpp"
 #include "support/results.hpp"
 
 namespace kernport::test {
@@ -87,6 +89,32 @@ TEST(Bench, TimesTheExamplesPlainAndFused) {
   EXPECT_FALSE(plain.contains("steps_a_sweep"));
   EXPECT_EQ(fused.at("steps_a_sweep"), 2);
   EXPECT_DOUBLE_EQ(fused.at("gain"), double(fused["value"]) / double(plain["value"]));
+}
+
+TEST(Bench, ComparesTheTransposeAndTheShotWithTheCopy) {
+  const auto expect_bytes = [](const std::string& name, const Shape& shape, double bytes) {
+    const Printed printed = run({.json = true, .only = {name}, .shape = shape});
+    ASSERT_OK(printed.result);
+    ASSERT_THAT(printed.names(), ElementsAre("copy", name));
+    const double copy = printed.rows()[0]["value"], rate = printed.rows()[1]["value"];
+    EXPECT_DOUBLE_EQ(printed.rows()[1].at("copy_share"), bytes * rate / copy);
+  };
+  expect_bytes("transpose", {70, 65}, 8);
+  expect_bytes("acoustic", {9, 10, 11}, 20);
+}
+
+TEST(Bench, FailsATransposeOrAShotThatIsWrong) {
+  const auto spoilt = [](bench::Workload workload, std::string_view right, const char* wrong) {
+    workload.text.replace(workload.text.find(right), right.size(), wrong);
+    return workload;
+  };
+  const bench::Rig rig{.sample_seconds = 1e-6};
+  const auto unturned = spoilt(bench::transpose_example(), "tile[x, y + row]", "tile[y + row, x]");
+  EXPECT_TRUE(failed_with(bench::transpose_rate(rig, unturned, {70, 65}), Status::internal,
+                          {"wrong result", "row 0, column 1"}));
+  const auto coarser = spoilt(bench::acoustic_example(), "order = 8", "order = 6");
+  EXPECT_TRUE(failed_with(bench::acoustic_rate(rig, coarser, {9, 10, 11}, ""), Status::internal,
+                          {"wrong result"}));
 }
 
 TEST(Bench, TunesFirstIfAskedTo) {

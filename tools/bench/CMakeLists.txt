@@ -1,6 +1,7 @@
 # Each workload becomes a string literal, so that the command needs no files.
 foreach(path workloads/2d5pt workloads/3d7pt workloads/3d27pt workloads/3d25pt
-             ../../examples/wave ../../examples/fdtd ../../examples/gray_scott)
+             ../../examples/wave ../../examples/fdtd ../../examples/gray_scott
+             ../../examples/transpose ../../examples/acoustic)
   cmake_path(GET path FILENAME workload)
   set(file ${path}.kern)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
@@ -9,7 +10,7 @@ foreach(path workloads/2d5pt workloads/3d7pt workloads/3d27pt workloads/3d25pt
 endforeach()
 
 add_library(kernport_bench STATIC
-  bench.cpp fused.cpp overheads.cpp report.cpp stencil.cpp workloads.cpp)
+  acoustic.cpp bench.cpp fused.cpp overheads.cpp report.cpp stencil.cpp transpose.cpp workloads.cpp)
 target_include_directories(kernport_bench PUBLIC ..
                            PRIVATE ${PROJECT_SOURCE_DIR}/core ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kernport_bench PUBLIC kernport::core

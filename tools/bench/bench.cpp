@@ -3,11 +3,13 @@
 
 #include <limits>
 
+#include "bench/acoustic.hpp"
 #include "bench/fused.hpp"
 #include "bench/overheads.hpp"
 #include "bench/report.hpp"
 #include "bench/stencil.hpp"
 #include "bench/timing.hpp"
+#include "bench/transpose.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -49,16 +51,21 @@ Case copy_case(const Rig& rig, std::int64_t cells) {
           [=] { return gigabytes_a_second(2 * bytes, copy_seconds(rig, bytes)); }};
 }
 
+std::vector<std::string> schedules_of(const Options& options) {
+  return options.schedules.empty() ? std::vector<std::string>(1) : options.schedules;
+}
+
+Shape shape_for(const Rig& rig, const Options& options, const Workload& workload) {
+  return options.shape.empty() ? standard_shape(workload.rank, is_gpu(rig.device)) : options.shape;
+}
+
 // Each fused row follows its plain one.
 void add_workloads(std::vector<Case>& cases, const Rig& rig, const Options& options,
                    const std::vector<Workload>& all) {
-  const auto schedules =
-      options.schedules.empty() ? std::vector<std::string>(1) : options.schedules;
   for (const Workload& workload : all) {
-    const Shape shape =
-        options.shape.empty() ? standard_shape(workload.rank, is_gpu(rig.device)) : options.shape;
+    const Shape shape = shape_for(rig, options, workload);
     if (shape.size() != workload.rank) continue;
-    for (const std::string& schedule : schedules) {
+    for (const std::string& schedule : schedules_of(options)) {
       const auto row = [&](const char* suffix) {
         return Row{workload.name + suffix, "GLUP/s", shape, schedule, workload.boundary};
       };
@@ -67,6 +74,27 @@ void add_workloads(std::vector<Case>& cases, const Rig& rig, const Options& opti
       cases.push_back({row("-fused"), [=] { return fused_rate(rig, workload, shape, schedule); }});
     }
   }
+}
+
+// It names its group, so no schedule changes it.
+void add_transpose(std::vector<Case>& cases, const Rig& rig, const Options& options) {
+  const Workload workload = transpose_example();
+  const Shape shape = shape_for(rig, options, workload);
+  if (shape.size() != workload.rank) return;
+  cases.push_back({{workload.name, "GLUP/s", shape},
+                   [=] { return transpose_rate(rig, workload, shape); },
+                   2 * sizeof(float)});
+}
+
+// A step reads four fields and writes one.
+void add_acoustic(std::vector<Case>& cases, const Rig& rig, const Options& options) {
+  const Workload workload = acoustic_example();
+  const Shape shape = shape_for(rig, options, workload);
+  if (shape.size() != workload.rank) return;
+  for (const std::string& schedule : schedules_of(options))
+    cases.push_back({{workload.name, "GLUP/s", shape, schedule},
+                     [=] { return acoustic_rate(rig, workload, shape, schedule); },
+                     5 * sizeof(float)});
 }
 
 std::optional<double> gain_over(const Row& plain, const Row& fused) {
@@ -124,6 +152,8 @@ Result<std::vector<Case>> choose_cases(const Rig& rig, const Options& options) {
   for (const Boundary boundary : options.boundaries)
     add_workloads(cases, rig, options, workloads(boundary));
   add_workloads(cases, rig, options, examples());
+  add_transpose(cases, rig, options);
+  add_acoustic(cases, rig, options);
   add_overheads(cases, rig, standard ? 1 << (gpu ? 28 : 26) : cells);
   KERNPORT_TRY(keep_only(cases, options.only));
   return cases;

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <random>
-#include <set>
 
 #include "support/fail.hpp"
 
@@ -22,7 +21,7 @@ class HostStep {
 
   Result<> check() {
     std::map<std::int64_t, std::vector<T>> expected;
-    for (const std::int64_t row : sample()) {
+    for (const std::int64_t row : sample_rows(planes_, rows_)) {
       KERNPORT_LET(cells, predict(row));
       expected[row] = std::move(cells);
     }
@@ -38,18 +37,6 @@ class HostStep {
   }
 
  private:
-  // Rows are numbered through all planes.
-  std::set<std::int64_t> sample() const {
-    std::set<std::int64_t> chosen;
-    for (const std::int64_t plane : {std::int64_t{0}, planes_ / 2, planes_ - 1})
-      for (const std::int64_t row : {std::int64_t{0}, rows_ / 2, rows_ - 1})
-        chosen.insert(plane * rows_ + row);
-    // Scattered rows fall on different places in a schedule's tiles.
-    std::minstd_rand scatter;
-    for (int count = 0; count < 24; ++count) chosen.insert(scatter() % (planes_ * rows_));
-    return chosen;
-  }
-
   Result<std::vector<T>> read(const std::string& field, std::int64_t row) const {
     std::vector<T> cells(columns_);
     KERNPORT_TRY(simulation_.read_part(field, row * columns_, cells));
@@ -138,17 +125,34 @@ Result<double> cells_updated(const Workload& workload, const Shape& shape) {
   return cells;
 }
 
+Result<Figure> rate_of_steps(const Rig& rig, const Workload& workload,
+                             const Simulation& simulation) {
+  KERNPORT_LET(cells, cells_updated(workload, simulation.shape()));
+  KERNPORT_LET(seconds,
+               seconds_each(rig, [&](std::uint64_t steps) { return simulation.advance(steps); }));
+  return Figure{cells / seconds / 1e9};
+}
+
+std::set<std::int64_t> sample_rows(std::int64_t planes, std::int64_t rows) {
+  std::set<std::int64_t> chosen;
+  for (const std::int64_t plane : {std::int64_t{0}, planes / 2, planes - 1})
+    for (const std::int64_t row : {std::int64_t{0}, rows / 2, rows - 1})
+      chosen.insert(plane * rows + row);
+  // Scattered rows fall on different places in a schedule's tiles.
+  std::minstd_rand scatter;
+  for (int count = 0; count < 24; ++count) chosen.insert(scatter() % (planes * rows));
+  return chosen;
+}
+
 Result<Figure> plain_rate(const Rig& rig, const Workload& workload, const Shape& shape,
                           const std::string& schedule) {
-  KERNPORT_LET(cells, cells_updated(workload, shape));
+  KERNPORT_TRY(cells_updated(workload, shape));
   KERNPORT_LET(simulation, start(rig, workload, shape, schedule, 1));
   // The check comes first, since the timed steps smooth away the differences between neighbours.
   const auto check = workload.type == KERNPORT_F32 ? check_step<float> : check_step<double>;
   if (workload.is_stencil()) KERNPORT_TRY(check(workload, simulation, shape));
   KERNPORT_TRY(simulation.call("stir"));
-  KERNPORT_LET(seconds,
-               seconds_each(rig, [&](std::uint64_t steps) { return simulation.advance(steps); }));
-  return Figure{cells / seconds / 1e9};
+  return rate_of_steps(rig, workload, simulation);
 }
 
 }  // namespace kernport::bench

@@ -29,6 +29,12 @@ constexpr std::string_view text_fdtd =
 constexpr std::string_view text_gray_scott =
 #include "gray_scott.kern.inc"
     ;
+constexpr std::string_view text_transpose =
+#include "transpose.kern.inc"
+    ;
+constexpr std::string_view text_acoustic =
+#include "acoustic.kern.inc"
+    ;
 
 // Zeros and denormals would change the speed, and hide wrong reads.
 std::string with_stir(std::string_view text, std::string_view statements) {
@@ -100,6 +106,18 @@ std::vector<Workload> examples() {
       {"wave", 2, KERNPORT_F32, with_stir(text_wave, "u = uniform(1); previous = u")},
       {"fdtd", 2, KERNPORT_F32, with_stir(text_fdtd, "ez = uniform(1)")},
       {"gray_scott", 2, KERNPORT_F32, with_stir(text_gray_scott, "u = 0.4; v = 0.4 * uniform(1)")}};
+}
+
+Workload transpose_example() {
+  const std::string counting =
+      "a = 1 + (index(0) * extent(1) + index(1)) % " + std::to_string(transposed_values);
+  return {"transpose", 2, KERNPORT_F32,
+          with_stir(text_transpose, counting) + "init { stir }\nstep { transpose }\n"};
+}
+
+Workload acoustic_example() {
+  return {"acoustic", 3, KERNPORT_F32,
+          with_stir(text_acoustic, "p = 1 + uniform(1); previous = 1 + uniform(2)")};
 }
 
 Shape standard_shape(std::size_t rank, bool gpu) {

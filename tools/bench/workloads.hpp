@@ -36,8 +36,14 @@ struct Workload {
 // Each stencil in f32 and in f64.
 std::vector<Workload> workloads(Boundary boundary);
 
-// The programs of examples/ that have two axes.
+// The programs of examples/ that are timed both plain and fused.
 std::vector<Workload> examples();
+
+// Its `init` counts the cells of `a` from 1 to this prime, which an f32 holds, again and again.
+inline constexpr std::int64_t transposed_values = 16'777'213;
+Workload transpose_example();
+
+Workload acoustic_example();
 
 // Far larger than the caches of that kind of device.
 Shape standard_shape(std::size_t rank, bool gpu);
