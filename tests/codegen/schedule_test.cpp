@@ -48,6 +48,24 @@ TEST(Choice, GivesAWorkItemSixteenBytesOfSeveralPlanes) {
   EXPECT_FALSE(plan.partial_tiles || plan.partial_vectors);
 }
 
+TEST(Choice, KeepsTheTileDeepBesideFieldsThatNoNeighbourReads) {
+  const Sample wave(R"(
+    field u, before, a, b : f32[3]
+    boundary u = periodic
+    kernel k { before += a * u + b * laplacian(u, order = 8) })",
+                    cube, gpu);
+  EXPECT_EQ(wave.plan().schedule.tile, (PerAxis<int>{8, 2, 1, 1}));
+}
+
+TEST(Choice, LoadsNoVectorThatOtherCellsStoreTo) {
+  const auto lanes = [](const std::string& kernel) {
+    return Sample("field u : f32[3](2); kernel k " + kernel, cube, gpu).plan().schedule.lanes;
+  };
+  EXPECT_EQ(lanes("over [:, :, 1:3] { u(0) -= u[0,0,2](0) }"), 1);
+  EXPECT_EQ(lanes("over [:, :, 1:3] { u(0) -= u[0,0,2](1) }"), 4);
+  EXPECT_EQ(lanes("over [:, 1:3, 1:3] { u(0) -= u[0,2,0](0) }"), 4);
+}
+
 TEST(Choice, WidensIndicesForLargeArrays) {
   EXPECT_EQ(Sample(star, {1291, 1291, 1291, 1}, gpu).plan().index, Type::i64);
 }

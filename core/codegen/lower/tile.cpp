@@ -63,6 +63,27 @@ void write_prefetches(const Frame& frame, const Tile& tile) {
   }
 }
 
+// How far each of the tile's rows lies from its first.
+std::vector<PerAxis<int>> distances_of_rows(const Frame& frame, const Tile& tile) {
+  std::vector<PerAxis<int>> distances;
+  for (int row = 0; row < tile.rows[0] * tile.rows[1] * tile.rows[2]; ++row) {
+    PerAxis<int>& distance = distances.emplace_back();
+    for (int axis = frame.last_axis() - 1, rest = row; axis >= 0; rest /= tile.rows[axis--])
+      distance[axis] = static_cast<int>(rest % tile.rows[axis] * frame.plan().steps[axis]);
+  }
+  return distances;
+}
+
+// No compiler knows that two rows lie apart, so it would hold these loads back until the row before
+// is stored, and each row would wait for memory in turn.
+void read_what_is_overwritten(const Frame& frame, const Reads& reads,
+                              const PerAxis<int>& distance) {
+  for (const Access& access : frame.footprint().leading)
+    if (const FieldUse& use = frame.use(frame.kernel().sources[access.source].field);
+        use.written && !use.read_at_offset && !use.indexed)
+      frame.writer().evaluate(reads.at(access.source, distance));
+}
+
 }  // namespace
 
 void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators) {
@@ -71,13 +92,13 @@ void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators
   const int last = frame.last_axis();
   write_prefetches(frame, tile);
 
-  for (int row = 0; row < tile.rows[0] * tile.rows[1] * tile.rows[2]; ++row) {
-    PerAxis<int> distance{};
+  const std::vector<PerAxis<int>> distances = distances_of_rows(frame, tile);
+  for (std::size_t row = 0; row < distances.size(); ++row) {
+    const PerAxis<int>& distance = distances[row];
     Cells cells{tile.origin, tile.lanes};
-    for (int axis = last - 1, rest = row; axis >= 0; rest /= tile.rows[axis--]) {
-      distance[axis] = static_cast<int>(rest % tile.rows[axis] * frame.plan().steps[axis]);
+    for (int axis = last - 1; axis >= 0; --axis)
       cells.first[axis] = tile.origin[axis] + distance[axis];
-    }
+    if (row + 1 < distances.size()) read_what_is_overwritten(frame, reads, distances[row + 1]);
     cells.read = [&](const Access& access) {
       PerAxis<int> total = distance;
       for (int axis = 0; axis <= last; ++axis) total[axis] += access.offset[axis];

@@ -17,11 +17,27 @@ int default_lanes(const Task& task) {
   return footprint.operations > unrolled_operations / lanes ? 1 : lanes;
 }
 
-// A lane between the cells of a stride would read what other cells store.
+// Whether it reads what it stores to one side of its cell, and only the ends of its rows keep the
+// two apart.
+bool reads_past_its_rows(const Task& task) {
+  const Kernel& kernel = task.kernel;
+  const int last = last_axis(task);
+  if (!kernel.over || (!(*kernel.over)[last].start && !(*kernel.over)[last].stop)) return false;
+  return std::ranges::any_of(accesses_among(kernel, task.footprint.nodes), [&](const Access& read) {
+    const Source& source = kernel.sources[read.source];
+    return read.offset[last] != 0 && std::ranges::any_of(kernel.stores, [&](const Store& store) {
+             return store.field == source.field && store.component == source.component;
+           });
+  });
+}
+
+// A lane between the cells of a stride would read what other cells store. So would a vector that
+// reaches back into the box.
 bool needs_one_lane(const Task& task) {
   const Kernel& kernel = task.kernel;
   const int last = last_axis(task);
-  if (!kernel.body.empty() || task.geometry.box[last].step != 1) return true;
+  if (!kernel.body.empty() || task.geometry.box[last].step != 1 || reads_past_its_rows(task))
+    return true;
   return kernel.over && std::abs((*kernel.over)[last].step) > 1 &&
          std::ranges::any_of(task.footprint.fields,
                              [](const FieldUse& use) { return use.written && use.read_at_offset; });

@@ -45,8 +45,10 @@ PerAxis<int> ideal_tile(const Task& task, int lanes) {
 PerAxis<int> default_tile(const Task& task, const Machine& machine, int lanes) {
   const Footprint& footprint = task.footprint;
   if (footprint.code_size > large_code || !task.kernel.body.empty()) return {1, 1, 1, 1};
+  // What no neighbour reads is held for a row or two, and not through the tile.
+  const int held_bytes = footprint.bytes - footprint.lone_bytes / 2;
   const std::int64_t most_rows =
-      std::min({most_tile_bytes / std::max(footprint.bytes * lanes, 1),
+      std::min({most_tile_bytes / std::max(held_bytes * lanes, 1),
                 std::int64_t{unrolled_operations} / std::max(footprint.operations * lanes, 1),
                 cell_count(task) / (std::int64_t{lanes} * machine.compute_units * 1024)});
   const int last = last_axis(task);

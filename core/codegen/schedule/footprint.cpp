@@ -140,6 +140,8 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
   for (auto [field, use] : uses) {
     use.field = field;
     footprint.fields.push_back(use);
+    if (use.read && !use.read_at_offset && !use.indexed)
+      footprint.lone_bytes += size_of(program.fields[field].type);
     footprint.widest = std::max(footprint.widest, size_of(program.fields[field].type));
   }
   return footprint;

@@ -35,6 +35,7 @@ struct Footprint {
   PerAxis<Reach> ruled_reach{};  // of the reads that meet a boundary rule
   int most_rows = 0;             // that one row of cells reads of any one source
   int bytes = 0;                 // that one cell moves, counting each component once
+  int lone_bytes = 0;            // those of the fields that it reads only at its own cell
   int widest = 4;                // size of the widest type that it stores, loads or has floats in
   bool counts_steps = false;     // it depends on the iteration
   int operations = 0;            // a rough cost of one cell's arithmetic
