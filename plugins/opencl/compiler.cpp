@@ -13,9 +13,7 @@ namespace {
 using opencl_c::Shuffles;
 
 Shuffles shuffles_of(cl_device_id device) {
-  auto* const platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
-  if (query_text(api().clGetPlatformInfo, platform, CL_PLATFORM_VENDOR).starts_with("NVIDIA"))
-    return Shuffles::nvidia;
+  if (has_nvidias_driver(device)) return Shuffles::nvidia;
   if (!has_extension(device, "cl_intel_subgroups") ||
       !has_extension(device, "cl_intel_required_subgroup_size"))
     return Shuffles::none;

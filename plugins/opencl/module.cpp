@@ -1,8 +1,26 @@
 // A module is a built program.
+#include <algorithm>
+#include <array>
+
 #include "backend.hpp"
 #include "driver/program.hpp"
 
 namespace kernport::opencl {
+namespace {
+
+// NVIDIA's driver may answer 256 whatever the kernel, though it fits one to the size it requires.
+std::uint32_t most_items_of(cl_kernel kernel, cl_device_id device) {
+  const auto ask = api().clGetKernelWorkGroupInfo;
+  auto most = query<std::size_t>(ask, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+  if (has_nvidias_driver(device)) {
+    const auto [x, y, z] =
+        query<std::array<std::size_t, 3>>(ask, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    most = std::max(most, x * y * z);
+  }
+  return static_cast<std::uint32_t>(most);
+}
+
+}  // namespace
 
 sdk::Made<Module> Module::load(Device& device, std::string_view binary) {
   KERNPORT_LET(package, Package::read(binary));
@@ -29,7 +47,7 @@ sdk::Made<Kernel> Module::kernel(const std::string& name) const {
     found->takes_memory.push_back(space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
                                   space == CL_KERNEL_ARG_ADDRESS_CONSTANT);
   }
-  found->info = {.max_group_items = get(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}),
+  found->info = {.max_group_items = most_items_of(handle->get(), device),
                  .private_bytes = get(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{}),
                  .shared_memory_bytes = get(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{})};
   found->handle = std::move(*handle);

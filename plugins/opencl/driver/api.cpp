@@ -85,6 +85,11 @@ const Result<std::vector<cl_device_id>>& all_devices() { return sdk::once<find_d
 
 const Api& api() { return *sdk::once<load_api>(); }
 
+bool has_nvidias_driver(cl_device_id device) {
+  auto* const platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+  return query_text(api().clGetPlatformInfo, platform, CL_PLATFORM_VENDOR).starts_with("NVIDIA");
+}
+
 bool has_extension(cl_device_id device, std::string_view name) {
   const std::string all = fmt::format(" {} ", device_text(device, CL_DEVICE_EXTENSIONS));
   return all.find(fmt::format(" {} ", name)) != std::string::npos;

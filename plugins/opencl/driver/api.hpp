@@ -159,6 +159,7 @@ template <class T>
   return query_text(api().clGetDeviceInfo, device, name);
 }
 
+[[nodiscard]] bool has_nvidias_driver(cl_device_id device);
 [[nodiscard]] bool has_extension(cl_device_id device, std::string_view name);
 // Such as "2.1".
 [[nodiscard]] bool has_version(cl_device_id device, std::string_view version);
