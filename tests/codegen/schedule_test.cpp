@@ -66,6 +66,12 @@ TEST(Choice, LoadsNoVectorThatOtherCellsStoreTo) {
   EXPECT_EQ(lanes("over [:, 1:3, 1:3] { u(0) -= u[0,2,0](0) }"), 4);
 }
 
+TEST(Choice, FitsTheIndicesOfAGatherInAVectorOfACpu) {
+  constexpr std::string_view text =
+      "field u : f32[3]; array a : f32[9]; kernel k { u = a[index(2)] }";
+  EXPECT_EQ(Sample(text, cube, cpu).plan().schedule.lanes, 4);
+}
+
 TEST(Choice, WidensIndicesForLargeArrays) {
   EXPECT_EQ(Sample(star, {1291, 1291, 1291, 1}, gpu).plan().index, Type::i64);
 }

@@ -5,9 +5,16 @@
 namespace kernport::codegen {
 namespace {
 
+// A CPU computes the indices of gathers as vectors of i64, which should fit its registers too.
+int widest_lane(const Task& task) {
+  const bool gathers = std::ranges::any_of(
+      task.footprint.nodes, [&](Expr expr) { return task.kernel.graph[expr].op == Op::gather; });
+  return gathers && !has_groups(task) ? size_of(Type::i64) : task.footprint.widest;
+}
+
 int default_lanes(const Task& task) {
   const Footprint& footprint = task.footprint;
-  int lanes = std::max(task.dialect.vector_bytes() / footprint.widest, 1);
+  int lanes = std::max(task.dialect.vector_bytes() / widest_lane(task), 1);
   if (footprint.code_size > large_code) return 1;
   if (!has_groups(task)) return lanes;
 
