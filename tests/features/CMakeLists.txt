@@ -5,3 +5,14 @@ foreach(file IN LISTS files)
   # Otherwise PoCL compiles each kernel a second time, for its group size.
   kernport_add_pytest(${name} POCL_WORK_GROUP_SPECIALIZATION=0 ARGUMENTS ${file})
 endforeach()
+
+# Runs those that lean most on a dialect or on native graphs again, for a backend whose stand-in
+# the other arguments, each NAME=VALUE, select. The rest pass too, but take as long again.
+function(run_features_on backend)
+  set(chosen test_atomics.py test_groups.py test_math.py test_statements.py test_textures.py
+             test_programs.py::test_states_reductions_repeats_and_records_have_numpys_bits)
+  list(TRANSFORM chosen PREPEND ${PROJECT_SOURCE_DIR}/tests/features/)
+  kernport_add_pytest(${backend}_features_test ${ARGN} KERNPORT_REQUIRE_BACKENDS=${backend}
+                      ARGUMENTS ${chosen} -k "${backend} and not vendors")
+  set_tests_properties(${backend}_features_test PROPERTIES LABELS heavy)
+endfunction()

@@ -33,3 +33,5 @@ run_on_test_library(kernels_random_test *_hip KERNPORT_TEST_SEEDS=17)
 run_on_test_library(kernels_fused_test *hip KERNPORT_TEST_SEEDS=6)
 run_on_test_library(kernels_expressions_test */hip:-Reductions.FindOneNaN*)
 run_on_test_library(kernels_grids_test */hip:-*PastTwoBillionCells*)
+
+run_features_on(hip ROCM_PATH=${test_rocm})

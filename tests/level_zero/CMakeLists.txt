@@ -33,6 +33,8 @@ foreach(program conformance_test plugins_test grid_test
                KERNPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
 endforeach()
 
+run_features_on(level_zero ${on_test_driver})
+
 # The plugin once more, with waits that can be removed.
 get_target_property(sources kernport_plugin_level_zero SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/plugins/level_zero/)
