@@ -123,6 +123,30 @@ def test_a_mask_is_an_edge_wherever_a_read_first_meets_it(run):
 
 
 @pytest.mark.parametrize("fuse", [1, 3])
+def test_a_kernel_over_a_list_meets_masks_and_rules_as_any_other(run):
+    statement = """= [(u * index(1))[0, 2](0), u[-1, 1](1), u[2, 0](2),
+                      at(u, index(0), index(1) + 2)(0), any([marked, u(0) > 90]), all(u > 20)]"""
+    text = f"""
+    field u : f64[2](3); field marked : bool[2]; field wall : f64[2]
+    field swept, listed : f64[2](6)
+    array cells : i32[?, 2]
+    boundary * = dirichlet(3)
+    boundary u axis 1 = periodic
+    boundary u(0) where wall > 0.7 = neumann(index(1) + extent(0))
+    boundary u(1) where wall > 0.7 = constant(wall)
+    boundary u(2) where wall > 0.7 = reflect
+    kernel sweep {{ swept {statement} }}
+    kernel follow over cells {{ listed {statement} }}"""
+    rng = np.random.default_rng(3)
+    u, wall = rng.integers(0, 99, (5, 7, 3)), rng.random((5, 7))
+    cells = np.argwhere(np.ones((5, 7)))
+    got = run(text, u=u, wall=wall, marked=wall < 0.2, cells=cells, out="swept listed")
+    assert_array_equal(got["listed"], got["swept"])
+    assert_array_equal(got["listed"][..., 3], np.roll(u[..., 0], -2, 1))
+    assert_array_equal(got["listed"][..., 4], (wall < 0.2) | (u[..., 0] > 90))
+    assert_array_equal(got["listed"][..., 5], (u > 20).all(-1))
+
+
 def test_heat_flows_round_shapes_from_a_picture(run, fuse):
     y, x = np.mgrid[:21, :37]
     wall = (np.hypot(y - 9, x - 12) < 4) | ((y == 0) & (x > 30))

@@ -105,7 +105,6 @@ def test_particles_scatter_to_the_grid_as_the_transpose_of_sampling_it(run):
     text = """
     field density, potential : f64[2]
     array place : f64[?](2)
-    array felt : f64[extent(place, 0)]
     boundary potential = periodic
     const size = [extent(density, a) for a in range(2)]
     kernel deposit on place {

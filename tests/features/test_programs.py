@@ -133,7 +133,6 @@ param dt = 0.1
 const weight = 1
 const ahead = 1
 boundary u, stage, other = periodic
-boundary source = constant(nan)
 kernel start { sum = u }
 kernel slope {
   let k = (source[-1] - source[1]) / 2
@@ -158,6 +157,16 @@ def test_runge_kutta_from_one_kernel_has_fourth_order(run):
     runs = [run(RUNGE_KUTTA, steps=n, dt=4 / n, out="u", u=np.sin(k * x)) for n in (32, 64)]
     coarse, fine = (np.linalg.norm(each["u"] - exact) for each in runs)
     assert np.log2(coarse / fine) == pytest.approx(4, abs=0.01)
+
+
+def test_a_missing_rule_is_warned_of_only_where_it_is_met(kernport):
+    def warnings(calls):
+        text = "field u, v, w : f32[1]; boundary w = periodic; kernel k { v = u[1] }; step "
+        return kernport("emit", text + calls, "--backend=cpu").stderr
+
+    assert warnings("{ k(u = w) }") == ""
+    assert "'u' has no boundary rule" in warnings("{ k(u = w); k }")
+    assert "'v' has no boundary rule" in warnings("{ k(u = v, v = u) }")
 
 
 def test_equal_calls_share_a_copy_and_neighbouring_statements_a_launch(kernport):
@@ -376,6 +385,10 @@ MISTAKES = [
     ("step { k }; init { t = 1; t = @2 * s }", "this reads 's' before any kernel has reduced it"),
     ("step { until @s < 1 {} }", "this reads 's' before any kernel has reduced it"),
     ("step { k(u = v, @u = v) }", "'u' is given twice"),
+    ("step { @if t > 1 { k } }", "'if' stands only in kernels and functions"),
+    ("state x = @[1, 2]", "a state is a scalar, not a vector of 2"),
+    ("param x = @[1, 2]", "a parameter is a scalar, not a vector of 2"),
+    ("kernel j { v = @u }; step { j(u = c) }", "in the call of 'j' on line 4"),
     ("block @k {}", "'k' is already a kernel"),
     ("block b {}; block @b {}", "'b' is already a block"),
     ("block b@(u) { k }", "a block lists no arguments"),

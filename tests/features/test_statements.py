@@ -444,6 +444,14 @@ array cells : i32[?, 2]; boundary f = reflect
 """
 
 MISTAKES = [
+    ("kernel k { fresh = 1 }", "a new name needs 'let' or 'var'"),
+    ("kernel k { var total = 0; totl = 1 }", "did you mean 'total'?"),
+    ("kernel k { let x : f64 = u }", "a 'let' has its value's type"),
+    ("kernel k { if u > 0 { return } }", "to end a kernel early"),
+    ("kernel k { v = 1 if u > 0 else 2 }", "write select(condition, a, b)"),
+    ("kernel k { v = u[n, 0] }", "write at(u, index(0) + i, ...)"),
+    ("kernel k { f(0)[1, 0] = u }", "the brackets come first"),
+    ("kernel k { v = sum(x for x in f if x > 0) }", "a list takes one 'for' and no 'if'"),
     ("kernel k { f(t) = 1 }", "must be made of literal integers"),
     ("kernel k { continue }", "this 'continue' is in no loop"),
     ("kernel k { for x in u { v += x } }", "a vector or a matrix, not a scalar"),

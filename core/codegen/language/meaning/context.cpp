@@ -49,6 +49,10 @@ Result<> Context::add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t i
   return name_taken({name.text, second.at}, first.description(), first.at);
 }
 
+std::string Context::describe_call(syntax::Name call) const {
+  return fmt::format("\nin the call of {} on line {}", quote(call.text), text.line_of(call.at));
+}
+
 Result<> Context::check_operations(Place at) const {
   if (std::max({operations.evaluated, operations.deferred, operations.built}) > max_operations)
     return text.error(at, "{}", too_many_operations);

@@ -1,6 +1,7 @@
 // What every stage of the translation shares: the text, the program so far, and its names.
 #pragma once
 
+#include <map>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -31,6 +32,8 @@ struct Operations {
   std::size_t built = 0;
 };
 
+using Warnings = std::map<Place, std::string>;
+
 struct Context {
   Text& text;
   const syntax::File& file;
@@ -38,6 +41,8 @@ struct Context {
   std::unordered_map<std::string_view, Symbol> symbols;
   Operations operations;
   int open_blocks = 0;  // of kernels and of the functions that they call, one inside the other
+  // By kernel, and held back: one that runs only on other fields need have no rules for its own.
+  std::map<std::string, Warnings, std::less<>> missing_rules;
 
   const Symbol* find(std::string_view name) const;
   const Field& field(int index) const { return program.fields[static_cast<std::size_t>(index)]; }
@@ -50,6 +55,14 @@ struct Context {
   Result<> add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index,
                       bool is_state = false);
   Result<> check_operations(Place at) const;
+
+  // Adds to a mistake in a function, a block or a kernel's copy which call led to it.
+  template <class T>
+  Result<T> in_call(syntax::Name call, Result<T> result) const {
+    if (!result) result.error().message += describe_call(call);
+    return result;
+  }
+  std::string describe_call(syntax::Name call) const;
 };
 
 }  // namespace kernport::codegen::language

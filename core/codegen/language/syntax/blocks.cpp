@@ -13,17 +13,13 @@ bool accept_assignment_sign(Cursor& cursor, std::optional<Token>& update) {
   return update || cursor.accept(Token::assign);
 }
 
-bool is_at_end(const Cursor& cursor) {
-  return cursor.at(Token::line_end) || cursor.at(Token::semicolon) || cursor.at(Token::right_brace);
-}
-
 // Whether the word ahead is called or assigned to, and so is a name, even if it is `until`.
 bool is_used_as_name(Cursor ahead) {
   ahead.take();
   if (ahead.accept(Token::left_paren))
     return ahead.at(Token::right_paren) || ahead.peek_second().kind == Token::assign;
   std::optional<Token> update;
-  return is_at_end(ahead) || accept_assignment_sign(ahead, update);
+  return ahead.at_end_of_statement() || accept_assignment_sign(ahead, update);
 }
 
 class BlockParser {
@@ -80,6 +76,12 @@ class BlockParser {
     if (accept_keyword("repeat")) return set(form, repeat(depth));
     if (accept_keyword("until")) return set(form, until(depth));
 
+    for (const std::string_view word : {"if", "for", "while"})
+      if (cursor_.spelling() == word && !is_used_as_name(cursor_))
+        return cursor_.text().error(
+            cursor_.peek().at,
+            "'{}' stands only in kernels and functions; a block has repeat, until and select(...)",
+            word);
     ScalarStatement assignment;
     KERNPORT_TRY(
         set(assignment.name, cursor_.name("a kernel, a state, swap, repeat, until or record")));
@@ -121,7 +123,7 @@ class BlockParser {
     KERNPORT_TRY(set(record.name, cursor_.name("a record's name")));
     if (cursor_.accept(Token::assign))
       KERNPORT_TRY(set(record.value, parse_expression(cursor_)));
-    else if (cursor_.at(Token::comma) || is_at_end(cursor_))
+    else if (cursor_.at(Token::comma) || cursor_.at_end_of_statement())
       record.value = {word.at, {{.kind = Term::reference, .token = word}}};
     else
       return cursor_.expected("'='", "; a record needs a name, as in 'record probe = at(u, 3)'");

@@ -30,7 +30,8 @@ Failure Cursor::expected(std::string_view what, std::string_view advice) const {
   if (peek().is_keyword()) found = "the keyword " + found;
   if (at(Token::line_end)) found = "the end of the line";
   if (at(Token::end_of_text)) found = "the end of the text";
-  if (at(Token::question_mark)) advice = "; for a choice, write select(condition, a, b)";
+  if (at(Token::question_mark) || (advice.empty() && spelling() == "if"))
+    advice = "; for a choice, write select(condition, a, b)";
   if (at(Token::double_slash)) advice = "; a comment starts with '#'";
   return text_.error(peek().at, "expected {}, found {}{}", what, found, advice);
 }
@@ -40,10 +41,13 @@ bool Cursor::skip_to_statement(Token::Kind closer) {
   return !accept(closer);
 }
 
+bool Cursor::at_end_of_statement() const {
+  return at(Token::line_end) || at(Token::semicolon) || at(Token::right_brace) ||
+         at(Token::end_of_text);
+}
+
 Result<> Cursor::end_of_statement() const {
-  if (at(Token::line_end) || at(Token::semicolon) || at(Token::right_brace) ||
-      at(Token::end_of_text))
-    return {};
+  if (at_end_of_statement()) return {};
   return expected("the end of the statement");
 }
 

@@ -32,6 +32,7 @@ class Cursor {
   // Whether one comes before `closer`, which is then taken.
   bool skip_to_statement(Token::Kind closer);
   Result<> end_of_statement() const;
+  bool at_end_of_statement() const;
 
   Result<> count_operation(Place at);
 

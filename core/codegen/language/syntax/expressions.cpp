@@ -184,6 +184,10 @@ class ExpressionParser {
     KERNPORT_TRY(cursor_.expect(Token::name, "a name"));
     if (!cursor_.accept_word("in")) return cursor_.expected("'in'");
     KERNPORT_TRY(expression());
+    if (cursor_.spelling() == "for" || cursor_.spelling() == "if")
+      return cursor_.text().error(
+          cursor_.peek().at,
+          "a list takes one 'for' and no 'if'; nest two lists, or use select(...)");
     terms.push_back({.kind = Term::comprehension, .token = variable, .body = body});
     const auto start = terms.begin() + static_cast<std::ptrdiff_t>(first);
     std::rotate(start, start + body, terms.end());

@@ -58,7 +58,7 @@ class StatementParser {
     if (accept_keyword("if")) return set(into.form, choice());
     if (accept_keyword("for")) return set(into.form, counted_loop());
     if (accept_keyword("while")) return set(into.form, open_loop());
-    if (accept_keyword("return")) return set(into.form.emplace<Return>().value, expression());
+    if (accept_keyword("return")) return set(into.form.emplace<Return>().value, returned());
     if (accept_keyword("else")) return cursor_.text().error(into.at, "this 'else' follows no 'if'");
     if (accept_keyword("continue")) {
       has_continue_ = true;
@@ -86,9 +86,18 @@ class StatementParser {
     return inside;
   }
 
+  Result<Expression> returned() {
+    if (!cursor_.at_end_of_statement()) return expression();
+    return cursor_.expected("a value", "; to end a kernel early, put the rest under an 'if'");
+  }
+
   Result<> let(Statement& into) {
     KERNPORT_LET(name, cursor_.name("a name"));
-    KERNPORT_TRY(cursor_.expect(Token::assign, "'='"));
+    if (!cursor_.accept(Token::assign))
+      return cursor_.expected("'='",
+                              cursor_.at(Token::colon)
+                                  ? "; a 'let' has its value's type, so cast that, as in f64(...)"
+                                  : "");
     if (accept_before_name("atomic")) return set(into.form, atomic(name));
     return set(into.form.emplace<Let>(Let{name, {}}).value, expression());
   }
@@ -136,6 +145,9 @@ class StatementParser {
                                             ? absolute_target()
                                             : parse_reference(cursor_, "let, reduce or a field")));
     assignment.update = accept_update(cursor_);
+    if (!assignment.update && cursor_.at(Token::left_bracket) &&
+        assignment.target.terms.back().called)
+      return cursor_.expected("'='", "; in a store the brackets come first, as in f[1, 0](3)");
     if (!assignment.update && !cursor_.accept(Token::assign))
       return cursor_.expected("'=', '+=', '-=' or '*='", first_word == "elif" ? "; write 'else if'"
                                                          : cursor_.at(Token::name)

@@ -55,6 +55,16 @@ class BlockTranslator {
     return condition ? scalars_.add_exit(*condition, substitutions, block) : Result<>();
   }
 
+  // After all blocks.
+  void warn_of_missing_rules() const {
+    const auto warn = [&](const Warnings& warnings) {
+      for (const auto& [at, message] : warnings) context_.text.warn(at, message);
+    };
+    for (const auto& [name, callee] : callees_)
+      if (callee.runs_as_written && callee.own_warnings) warn(*callee.own_warnings);
+    for (const auto& [name, warnings] : context_.missing_rules) warn(warnings);
+  }
+
  private:
   // A kernel, or else a named block.
   struct Callee {
@@ -62,6 +72,8 @@ class BlockTranslator {
     int kernel = 0;
     const syntax::NamedBlock* block = nullptr;
     std::optional<Names> names = {};  // that the kernel uses, once it has been called
+    bool runs_as_written = false;
+    std::optional<Warnings> own_warnings = {};  // set aside when it is first copied
   };
 
   Result<> add_callee(syntax::Name name, const Callee& callee) {
@@ -133,7 +145,7 @@ class BlockTranslator {
     KERNPORT_LET(substitutions, outer.within(context_, written));
     if (const syntax::NamedBlock* named = found->second.block)
       return expand(*named, name, substitutions, block);
-    KERNPORT_LET(call, call_kernel(found->second, substitutions));
+    KERNPORT_LET(call, call_kernel(found->second, name, substitutions));
     block.emplace_back(call);
     return scalars_.note_call(call.kernel, name.at);
   }
@@ -147,25 +159,28 @@ class BlockTranslator {
     // Its arguments reach kernels of any grid, and loops, so they cannot depend on a cell.
     Scratch scratch(context_);
     KERNPORT_TRY(substitutions.give_values(scratch.evaluator));
-    Result<> done = nested(name.at, [&] { return add(named.actions, {}, substitutions, block); });
-    if (!done)
-      done.error().message += fmt::format("\nin the call of {} on line {}", quote(name.text),
-                                          context_.text.line_of(name.at));
-    KERNPORT_TRY(done);
+    KERNPORT_TRY(context_.in_call(
+        name, nested(name.at, [&] { return add(named.actions, {}, substitutions, block); })));
     open_blocks_.erase(&named);
     return substitutions.refuse_unused(context_, "block " + quote(name.text));
   }
 
-  Result<Call> call_kernel(Callee& callee, Substitutions& substitutions) {
-    if (substitutions.empty()) return Call{callee.kernel};
+  Result<Call> call_kernel(Callee& callee, syntax::Name name, Substitutions& substitutions) {
     const syntax::Kernel& written = context_.file.kernels[callee.kernel];
-    if (!callee.names) callee.names = survey(context_, written).names;
-    const std::string arguments = substitutions.use(context_, *callee.names);
-    KERNPORT_TRY(substitutions.refuse_unused(context_, "kernel " + quote(written.name.text)));
+    std::string arguments;
+    if (!substitutions.empty()) {
+      if (!callee.names) callee.names = survey(context_, written).names;
+      arguments = substitutions.use(context_, *callee.names);
+      KERNPORT_TRY(substitutions.refuse_unused(context_, "kernel " + quote(written.name.text)));
+    }
+    callee.runs_as_written |= arguments.empty();
     if (arguments.empty()) return Call{callee.kernel};
+    if (!callee.own_warnings)
+      callee.own_warnings =
+          std::exchange(context_.missing_rules[std::string(written.name.text)], {});
     const auto [entry, is_new] = copies_.try_emplace({callee.kernel, arguments});
     if (!is_new) return entry->second;
-    KERNPORT_LET(copy, copy_kernel(context_, written, substitutions));
+    KERNPORT_LET(copy, context_.in_call(name, copy_kernel(context_, written, substitutions)));
     return entry->second = add_made_kernel(context_.program, std::move(copy));
   }
 
@@ -225,6 +240,7 @@ Result<> translate_blocks(Context& context, const syntax::File& file) {
                                          : program.finish;
     KERNPORT_TRY(translator.add(written->actions, written->condition, none, block));
   }
+  translator.warn_of_missing_rules();
   if (file.blocks.empty())
     for (int kernel = 0; kernel < std::ssize(file.kernels); ++kernel)
       program.step.emplace_back(Call{kernel});

@@ -62,20 +62,33 @@ Result<> Boundaries::add(const syntax::Boundary& line) {
   return {};
 }
 
-Result<> Boundaries::attach(Kernel& kernel) const {
+Result<> Boundaries::attach(Kernel& kernel, const ListedReads& listed) const {
   std::set<std::size_t> reaching;
   for (const Access& access : kernel.accesses)
     if (access.offset != PerAxis<int>{}) reaching.insert(static_cast<std::size_t>(access.source));
+
+  std::set<std::size_t> listed_reaching;
+  for (std::uint32_t at = 0; at < kernel.graph.size(); ++at)
+    if (listed.offset_of(kernel.graph, Expr{at}))
+      listed_reaching.insert(kernel.graph[Expr{at}].payload);
 
   // Until they have their rules, the kernel's own gathers must not be taken for those of rules.
   const std::vector<Source> gathered = kernel.gathered;
   std::ranges::fill(kernel.gathered, Source{every});
   for (std::size_t position = 0; position < gathered.size(); ++position) {
-    KERNPORT_LET(ruled, with_edge_rules(gathered[position], kernel));
+    const bool stays_in_its_cell =
+        listed.sources.contains(position) && !listed_reaching.contains(position);
+    KERNPORT_LET(ruled, stays_in_its_cell ? gathered[position]
+                                          : with_edge_rules(gathered[position], kernel));
     kernel.gathered[position] = ruled;
   }
 
-  std::vector<std::vector<Mask>> masks(kernel.sources.size());
+  std::vector<std::vector<Mask>> masks(listed.row.empty() ? kernel.sources.size()
+                                                          : gathered.size());
+  for (const std::size_t position : listed_reaching) {
+    KERNPORT_LET(its_masks, masks_of(gathered[position]));
+    masks[position] = std::move(its_masks);
+  }
   for (const std::size_t position : reaching) {
     Source& source = kernel.sources[position];
     KERNPORT_LET(ruled, with_edge_rules(source, kernel));
@@ -87,7 +100,7 @@ Result<> Boundaries::attach(Kernel& kernel) const {
     std::shift_right(source.rules.begin(), source.rules.end(), missing);
     std::fill_n(source.rules.begin(), missing, Sides{});
   }
-  return apply_masks(context_, kernel, masks);
+  return apply_masks(context_, kernel, listed, masks);
 }
 
 Result<Rule::Kind> Boundaries::kind_of(const syntax::Boundary& line) const {

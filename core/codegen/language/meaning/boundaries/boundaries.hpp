@@ -17,7 +17,7 @@ class Boundaries {
 
   // To what the kernel gathers, and to the sources that it reads from a neighbour. The others meet
   // no edge, so `*` may cover fields that its rule does not suit. Adds the reads that rules make.
-  Result<> attach(Kernel& kernel) const;
+  Result<> attach(Kernel& kernel, const ListedReads& listed) const;
 
  private:
   // A field and a component, either of which may be `every`.

@@ -23,8 +23,12 @@ std::vector<Offset> path_to(const Offset& offset) {
 
 class Masker {
  public:
-  Masker(Context& context, Kernel& kernel)
-      : context_(context), kernel_(kernel), graph_(kernel.graph) {
+  Masker(Context& context, Kernel& kernel, std::span<const Expr> row)
+      : context_(context),
+        kernel_(kernel),
+        graph_(kernel.graph),
+        row_(row),
+        sources_(row.empty() ? kernel.sources : kernel.gathered) {
     for (std::size_t at = 0; at < kernel.accesses.size(); ++at)
       accesses_.try_emplace({kernel.accesses[at].source, kernel.accesses[at].offset}, at);
   }
@@ -53,7 +57,7 @@ class Masker {
   }
 
  private:
-  const Source& source(int which) const { return kernel_.sources[static_cast<std::size_t>(which)]; }
+  const Source& source(int which) const { return sources_[static_cast<std::size_t>(which)]; }
 
   // The rule, as at an edge that lies after `passed` cells of the path.
   Expr ghost(int which, Type type, const Mask& mask, std::span<const Offset> path, int passed) {
@@ -83,14 +87,19 @@ class Masker {
             }};
   }
 
+  Expr integer(Op op, std::initializer_list<Expr> operands, std::int64_t payload = 0) {
+    return graph_.make(op, Type::i64, operands, static_cast<std::uint64_t>(payload));
+  }
+
+  // It may lie off the grid.
+  Expr moved_index(int axis, int offset) {
+    const Expr own = row_.empty() ? integer(Op::index, {}, axis) : row_[axis];
+    return offset == 0 ? own : integer(Op::add, {own, integer(Op::constant, {}, offset)});
+  }
+
   Expr coordinate(int which, int axis, int offset) {
-    const auto integer = [&](Op op, std::initializer_list<Expr> operands,
-                             std::int64_t payload = 0) {
-      return graph_.make(op, Type::i64, operands, static_cast<std::uint64_t>(payload));
-    };
-    const Expr own = integer(Op::index, {}, axis);
-    if (offset == 0) return own;
-    const Expr moved = integer(Op::add, {own, integer(Op::constant, {}, offset)});
+    const Expr moved = moved_index(axis, offset);
+    if (offset == 0) return moved;
     const Expr extent = integer(Op::extent, {}, axis);
     const Rule::Kind rule = rule_of(source(which), axis, offset > 0).kind;
     if (rule == Rule::periodic) return integer(Op::modulo, {moved, extent});
@@ -111,12 +120,18 @@ class Masker {
       const Sides& sides = source(which).rules[axis];
       wanted.rules[axis] = {follow(sides.low), follow(sides.high)};
     }
-    const auto position = std::ranges::find(kernel_.sources, wanted) - kernel_.sources.begin();
-    if (position == std::ssize(kernel_.sources)) kernel_.sources.push_back(wanted);
+    const auto position = std::ranges::find(sources_, wanted) - sources_.begin();
+    if (position == std::ssize(sources_)) sources_.push_back(wanted);
     return static_cast<int>(position);
   }
 
   Expr read(int which, const Offset& offset, Type type) {
+    if (!row_.empty()) {
+      std::vector<Expr> indices(row_.size());
+      for (int axis = 0; axis < std::ssize(row_); ++axis)
+        indices[axis] = moved_index(axis, offset[axis]);
+      return graph_.make(Op::gather, type, indices, which);
+    }
     const auto [entry, is_new] = accesses_.try_emplace({which, offset}, kernel_.accesses.size());
     if (is_new) kernel_.accesses.push_back({which, offset});
     return graph_.make(Op::access, type, {}, entry->second);
@@ -125,20 +140,26 @@ class Masker {
   Context& context_;
   Kernel& kernel_;
   Graph& graph_;
+  std::span<const Expr> row_;  // over a list
+  std::vector<Source>& sources_;
   std::map<std::pair<int, Offset>, std::size_t> accesses_;
 };
 
 }  // namespace
 
-Result<> apply_masks(Context& context, Kernel& kernel, std::span<const std::vector<Mask>> masks) {
+Result<> apply_masks(Context& context, Kernel& kernel, const ListedReads& listed,
+                     std::span<const std::vector<Mask>> masks) {
   if (std::ranges::all_of(masks, &std::vector<Mask>::empty)) return {};
-  Masker masker(context, kernel);
+  Masker masker(context, kernel, listed.row);
   Result<> outcome;
   rewrite(kernel, [&](Expr old, std::span<const Expr>) -> std::optional<Expr> {
     const Node node = kernel.graph[old];
-    if (node.op != Op::access || !outcome) return std::nullopt;
-    const Access access = kernel.accesses[node.payload];
-    if (access.offset == Offset{}) return std::nullopt;
+    Access access;
+    if (node.op == Op::access)
+      access = kernel.accesses[node.payload];
+    else if (const auto offset = listed.offset_of(kernel.graph, old))
+      access = {static_cast<int>(node.payload), *offset};
+    if (access.offset == Offset{} || !outcome) return std::nullopt;
     Result<Expr> read = old;
     for (const Mask& mask : masks[static_cast<std::size_t>(access.source)])
       if (read) read = masker.masked(access, *read, mask);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codegen/language/meaning/boundaries/cell_formula.hpp"
+#include "codegen/language/meaning/boundaries/listed_reads.hpp"
 
 namespace kernport::codegen::language {
 
@@ -14,7 +15,9 @@ struct Mask {
   Place at = 0;
 };
 
-// `masks` is by source, the weakest first. The sources must have their rules for the edges.
-Result<> apply_masks(Context& context, Kernel& kernel, std::span<const std::vector<Mask>> masks);
+// `masks` is by source, or over a list by gathered source, with the weakest first. The sources must
+// have their rules for the edges.
+Result<> apply_masks(Context& context, Kernel& kernel, const ListedReads& listed,
+                     std::span<const std::vector<Mask>> masks);
 
 }  // namespace kernport::codegen::language

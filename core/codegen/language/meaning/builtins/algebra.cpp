@@ -86,6 +86,16 @@ Result<Value> least_or_most(const Invocation& call) {
   return call_builtin(call, *find_builtin(call.name.text));
 }
 
+template <Token::Kind sign>
+Result<Value> joined_truths(const Invocation& call) {
+  const Place at = call.name.at;
+  Result<Value> joined = call.arguments[0].scalars().front();
+  // The first meets itself, so that a lone number gives a bool too.
+  for (const Value& scalar : call.arguments[0].scalars())
+    if (joined) joined = infix(call.typing, {sign, at}, *joined, scalar);
+  return joined;
+}
+
 Result<Value> sum_of_products(const Entries& a, const Entries& b) {
   return sum_over(a.value.dimensions().scalars(), [&](int at) { return a(at) * b(at); }).result;
 }
@@ -212,6 +222,8 @@ Forms algebra_forms() {
       {"product", {folded<Op::multiply>, {"x"}}},
       {"min", {.meaning = least_or_most<Op::min>, .takes_more = true}},
       {"max", {.meaning = least_or_most<Op::max>, .takes_more = true}},
+      {"any", {joined_truths<Token::logical_or>, {"x"}}},
+      {"all", {joined_truths<Token::logical_and>, {"x"}}},
       {"dot", {dot, {"a", "b"}}},
       {"norm", {norm, {"x"}}},
       {"cross", {cross, {"a", "b"}}},

@@ -30,7 +30,7 @@ Result<Value> extent_of(const Invocation& call) {
     return own_extent(call);
   } else if (&call.typing.graph() != &program.extents) {
     return only_in_kernels(call.typing.text(), call.name,
-                           "; elsewhere, name a field, as in extent(u, 0)");
+                           "; in a constant, name a field, as in extent(u, 0)");
   }
   KERNPORT_LET(axis, literal_between(call.context(), call.arguments[0], "an axis of this shape", 0,
                                      axes_of(program, grid) - 1));
@@ -107,14 +107,9 @@ Result<std::vector<Expr>> indices_of(Typing& typing, const Cell& cell,
 
 int gathered_source(Context& context, Kernel& kernel, const Cell& cell) {
   std::vector<Source>& sources = kernel.gathered;
-  const int component = cell.component.value_or(0);
-  const auto position =
-      std::ranges::find_if(sources,
-                           [&](const Source& source) {
-                             return source.field == cell.field && source.component == component;
-                           }) -
-      sources.begin();
-  if (position == std::ssize(sources)) sources.push_back({cell.field, component});
+  const Source bare{cell.field, cell.component.value_or(0)};
+  const auto position = std::ranges::find(sources, bare) - sources.begin();
+  if (position == std::ssize(sources)) sources.push_back(bare);
   context.operations.evaluated += sources.size() / 256;  // for the search
   return static_cast<int>(position);
 }

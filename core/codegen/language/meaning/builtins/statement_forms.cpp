@@ -52,11 +52,7 @@ Result<Value> call_function(const Invocation& call, const syntax::Function& func
                         "write a loop",
                         quote(call.name.text));
   ++call.context().operations.evaluated;
-  Result<Value> value = expand_call(call, function, caller);
-  if (!value)
-    value.error().message += fmt::format("\nin the call of {} on line {}", quote(call.name.text),
-                                         text.line_of(call.name.at));
-  return value;
+  return call.context().in_call(call.name, expand_call(call, function, caller));
 }
 
 }  // namespace kernport::codegen::language

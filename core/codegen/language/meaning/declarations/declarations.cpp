@@ -141,6 +141,11 @@ Result<> declare_parameter(Context& context, const syntax::Parameter& written) {
 
 Result<> set_default(Scratch& scratch, const syntax::Expression& written, Parameter& parameter) {
   KERNPORT_LET(value, scratch.evaluator.value(written));
+  if (!value.is_scalar())
+    return scratch.typing.text().error(
+        written.at,
+        "a parameter is a scalar, not {}; list several in a constant, as in 'const g = [gx, gy]'",
+        describe(value.dimensions()));
   if (value.is_bool())
     if (const Node node = scratch.graph[value.typed()->expr]; node.op == Op::constant)
       value.form = Literal(node.payload != 0 ? 1 : 0);

@@ -21,6 +21,9 @@ Result<Type> type_of_state(const Context& context, const std::optional<syntax::N
 Result<std::uint64_t> initial_bits(Context& context, const syntax::Parameter& state, Type type) {
   Scratch scratch(context);
   KERNPORT_LET(value, scratch.evaluator.value(state.value));
+  if (!value.is_scalar())
+    return context.text.error(state.value.at, "a state is a scalar, not {}; keep more in an array",
+                              describe(value.dimensions()));
   if (value.literal() == nullptr)
     return context.text.error(
         state.value.at,

@@ -78,13 +78,8 @@ void Offsets::count_if_used(const Value& value) {
 
 void Offsets::drop_unused(Kernel& kernel) const {
   if (doubtful_reads_.empty()) return;
-  std::vector<Expr> roots;
-  for (const Store& store : kernel.stores) roots.push_back(store.value);
-  for (const Reduction& reduction : kernel.reductions) roots.push_back(reduction.value);
-  for (const Step& step : kernel.body)
-    roots.insert(roots.end(), step.operands.begin(), step.operands.end());
   std::set<Expr> unused = doubtful_reads_;
-  for (const Expr used : kernel.graph.reachable(roots)) unused.erase(used);
+  for (const Expr used : used_nodes(kernel)) unused.erase(used);
   for (const Expr read : unused) kernel.accesses[kernel.graph[read].payload].offset = {};
 }
 

@@ -44,6 +44,10 @@ Result<PerAxis<int>> offsets_of(const Context& context, int axes, std::span<cons
                               written.size());
   auto axis = static_cast<std::size_t>(context.program.rank - axes);
   for (const Value& value : written) {
+    if (value.literal() == nullptr)
+      return context.text.error(value.at,
+                                "an offset must be made of literal integers alone; for any other "
+                                "cell, write at(u, index(0) + i, ...)");
     KERNPORT_LET(offset, literal_between(context, value, "an offset", -max_offset, max_offset));
     offsets[axis++] = offset;
   }

@@ -38,6 +38,15 @@ Failure only_in_kernels(const Text& text, syntax::Name name, std::string_view re
                     quote(name.text), remedy);
 }
 
+std::vector<Expr> used_nodes(const Kernel& kernel) {
+  std::vector<Expr> roots;
+  for (const Store& store : kernel.stores) roots.push_back(store.value);
+  for (const Reduction& reduction : kernel.reductions) roots.push_back(reduction.value);
+  for (const Step& step : kernel.body)
+    roots.insert(roots.end(), step.operands.begin(), step.operands.end());
+  return kernel.graph.reachable(roots);
+}
+
 int axes_of(const Program& program, int grid) {
   return program.grids[static_cast<std::size_t>(grid)].rank;
 }

@@ -55,6 +55,9 @@ class Scope {
 
 Failure only_in_kernels(const Text& text, syntax::Name name, std::string_view remedy = "");
 
+// Those on which its stores, reductions and steps depend.
+std::vector<Expr> used_nodes(const Kernel& kernel);
+
 // How many axes a grid has. They are the last of the program's.
 int axes_of(const Program& program, int grid);
 

@@ -16,7 +16,7 @@ std::string quote_component(const Context& context, Component component) {
 
 Expr Cells::coordinate(int axis) const {
   const int own = axis - (typing_.context().program.rank - axes());
-  if (follows_list() && own >= 0) return row_[static_cast<std::size_t>(own)];
+  if (follows_list() && own >= 0) return listed_.row[static_cast<std::size_t>(own)];
   return typing_.make(Op::index, Type::i64, {}, static_cast<std::uint64_t>(axis));
 }
 
@@ -73,16 +73,25 @@ void Cells::note_scatter(Component component, Place at) { scattered_.try_emplace
 
 Result<Value> Cells::read(const Slot& slot, Place at) {
   note_read(slot);
-  if (follows_list()) {
-    std::vector<Value> indices;
-    for (const Expr index : coordinates(slot.offset))
-      indices.push_back({Typed{index, Type::i64}, at});
-    return read_array(typing_, kernel_, {slot.which, slot.component, {}, at}, indices);
-  }
+  if (follows_list()) return read_listed(slot, at);
   const auto [access, is_new] = accesses_.try_emplace(slot, kernel_.accesses.size());
   if (is_new) add_access(slot, at);
   const Expr expr = typing_.make(Op::access, widened(*slot.type), {}, access->second);
   return Value{Typed{expr, *slot.type}, at};
+}
+
+Value Cells::read_listed(const Slot& slot, Place at) {
+  const auto [entry, is_new] =
+      sources_.try_emplace({slot.which, slot.component}, std::ssize(kernel_.gathered));
+  if (is_new) {
+    // A row may lie off the grid. The rule also keeps `at` from sharing this source.
+    Source& source = kernel_.gathered.emplace_back(Source{slot.which, slot.component});
+    std::fill_n(source.rules.begin(), axes(), Sides{{Rule::nearest}, {Rule::nearest}});
+    listed_.sources.insert(entry->second);
+  }
+  const Expr expr =
+      typing_.make(Op::gather, widened(*slot.type), coordinates(slot.offset), entry->second);
+  return {Typed{expr, *slot.type}, at};
 }
 
 const Access& Cells::add_access(const Slot& slot, Place at) {
@@ -115,10 +124,10 @@ Result<> Cells::warn_of_missing_boundaries() const {
         return typing_.text().error(
             places_[at], "{}, but a kernel with a group covers every cell; add a 'boundary'",
             missing);
-      typing_.text().warn(places_[at],
-                          fmt::format("{}, so kernel {} leaves the cells there as they are; add a "
-                                      "'boundary', or name the cells with 'over'",
-                                      missing, quote(kernel_.name)));
+      typing_.context().missing_rules[kernel_.name].emplace(
+          places_[at], fmt::format("{}, so kernel {} leaves the cells there as they are; add a "
+                                   "'boundary', or name the cells with 'over'",
+                                   missing, quote(kernel_.name)));
     }
   }
   return {};

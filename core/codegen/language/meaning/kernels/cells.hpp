@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "codegen/language/meaning/boundaries/listed_reads.hpp"
 #include "codegen/language/meaning/expressions/scope.hpp"
 #include "codegen/language/meaning/statements/flow.hpp"
 
@@ -31,8 +32,9 @@ class Cells {
   std::optional<int> first_field() const { return first_field_; }
 
   // The kernel then runs over a list, and its reads are gathers. One i64 for each of `axes`.
-  void follow_list(std::vector<Expr> coordinates) { row_ = std::move(coordinates); }
-  bool follows_list() const { return !row_.empty(); }
+  void follow_list(std::vector<Expr> coordinates) { listed_.row = std::move(coordinates); }
+  bool follows_list() const { return !listed_.row.empty(); }
+  const ListedReads& listed() const { return listed_; }
   // Along one of the program's axes.
   Expr coordinate(int axis) const;
   // Along each of the grid's own.
@@ -60,13 +62,14 @@ class Cells {
   Result<> warn_of_missing_boundaries() const;
 
  private:
+  Value read_listed(const Slot& slot, Place at);
   Failure on_another_grid(const Cell& cell) const;
 
   Typing& typing_;
   Kernel& kernel_;
   int grid_;
   std::optional<int> first_field_;
-  std::vector<Expr> row_;
+  ListedReads listed_;
   std::map<Component, int> sources_;  // each maps to a position in the kernel's list
   std::map<Slot, std::size_t> accesses_;
   std::vector<Place> places_;  // where each access first stands

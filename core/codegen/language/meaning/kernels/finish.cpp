@@ -121,7 +121,7 @@ Result<> finish_kernel(Draft& draft, Evaluator& evaluator, const Boundaries& bou
     if (!draft.cells.follows_list())
       store.source = draft.cells.add_access(store.stored.slot, store.stored.at).source;
 
-  KERNPORT_TRY(boundaries.attach(kernel));
+  KERNPORT_TRY(boundaries.attach(kernel, draft.cells.listed()));
   KERNPORT_TRY(check_independence(draft));
   if (!kernel.over) KERNPORT_TRY(draft.cells.warn_of_missing_boundaries());
   if (kernel.group) KERNPORT_TRY(refuse_divergence(draft));

@@ -44,13 +44,8 @@ class IndependenceCheck {
   std::string named(Component component) const { return quote_component(context_, component); }
 
   void find_used_reads() {
-    std::vector<Expr> roots;
-    for (const Store& store : kernel_.stores) roots.push_back(store.value);
-    for (const Reduction& reduction : kernel_.reductions) roots.push_back(reduction.value);
-    for (const Step& step : kernel_.body)
-      roots.insert(roots.end(), step.operands.begin(), step.operands.end());
     const std::vector<Expr> own = cells_.coordinates();
-    for (const Expr expr : kernel_.graph.reachable(roots)) {
+    for (const Expr expr : used_nodes(kernel_)) {
       const Node node = kernel_.graph[expr];
       if (node.op == Op::access) used_accesses_.insert(node.payload);
       if (node.op == Op::gather && !std::ranges::equal(kernel_.graph.operands(expr), own))

@@ -2,6 +2,7 @@
 #include "codegen/ir/totals.hpp"
 #include "codegen/language/meaning/builtins/shape_forms.hpp"
 #include "codegen/language/meaning/statements/run.hpp"
+#include "codegen/language/suggest.hpp"
 
 namespace kernport::codegen::language {
 namespace {
@@ -32,6 +33,12 @@ Result<int> stored_field(const Frame& frame, syntax::Name name) {
       symbol && symbol->kind == Symbol::total && is_state(context.program.totals[symbol->index]))
     return context.text.error(name.at, "{} is a state, which only init, step and finish can assign",
                               quote(name.text));
+  if (context.find(name.text) == nullptr &&
+      did_you_mean(name.text, context.names_of(Symbol::field)).empty()) {
+    const std::string advice = did_you_mean(name.text, frame.local_names());
+    return context.text.error(name.at, "unknown field {}{}", quote(name.text),
+                              advice.empty() ? "; a new name needs 'let' or 'var'" : advice);
+  }
   KERNPORT_LET(field, context.field_named(name));
   KERNPORT_TRY(require_kernel(frame, "store to " + quote(name.text), name.at));
   return field;
