@@ -92,6 +92,13 @@ def run(backend):
 
 
 @pytest.fixture
+def fusing(backend):
+    """fusing(2): the option that fuses so many steps. PoCL compiles large tiles very slowly."""
+    small = "--schedule=fuse={},fused.lanes=2,fused.tile=1"
+    return lambda steps: (small if backend == "opencl" and steps > 1 else "--fuse={}").format(steps)
+
+
+@pytest.fixture
 def run_on_cpu():
     """As `run`, for what the front end or the host decides alone."""
     return lambda *arguments, **options: run_on("cpu", *arguments, **options)

@@ -64,11 +64,11 @@ def varying_steps(u, steps, slope, face):
 
 
 @pytest.mark.parametrize("fuse", [1, 2])
-def test_values_follow_the_place_and_the_step(run, fuse):
+def test_values_follow_the_place_and_the_step(run, fusing, fuse):
     u = whole_numbers(19, 43)
     y = np.arange(19, dtype=np.float32)
     text = VARYING % ("index(0) - 4", "2 * index(0) + index(1)")
-    got = run(text, f"--fuse={fuse}", steps=5, u=u, out="u")
+    got = run(text, fusing(fuse), steps=5, u=u, out="u")
     assert_array_equal(got["u"], varying_steps(u, 5, lambda u: y - 4, 2 * y + 42))
 
 
@@ -122,7 +122,6 @@ def test_a_mask_is_an_edge_wherever_a_read_first_meets_it(run):
     assert_array_equal(got[6], [0, 128, 128, 72, 1128])
 
 
-@pytest.mark.parametrize("fuse", [1, 3])
 def test_a_kernel_over_a_list_meets_masks_and_rules_as_any_other(run):
     statement = """= [(u * index(1))[0, 2](0), u[-1, 1](1), u[2, 0](2),
                       at(u, index(0), index(1) + 2)(0), any([marked, u(0) > 90]), all(u > 20)]"""
@@ -147,7 +146,8 @@ def test_a_kernel_over_a_list_meets_masks_and_rules_as_any_other(run):
     assert_array_equal(got["listed"][..., 5], (u > 20).all(-1))
 
 
-def test_heat_flows_round_shapes_from_a_picture(run, fuse):
+@pytest.mark.parametrize("fuse", [1, 3])
+def test_heat_flows_round_shapes_from_a_picture(run, fusing, fuse):
     y, x = np.mgrid[:21, :37]
     wall = (np.hypot(y - 9, x - 12) < 4) | ((y == 0) & (x > 30))
     hot = (x == 25) & (y < 10)
@@ -165,7 +165,7 @@ def test_heat_flows_round_shapes_from_a_picture(run, fuse):
         step { k; swap u, next }
         """,
         "--in=wall=wall.png",
-        f"--fuse={fuse}",
+        fusing(fuse),
         steps=7,
         u=u,
         out="u",

@@ -68,7 +68,7 @@ def in_python(lines, result, **values):
 
 
 @pytest.mark.parametrize("seed", [1])
-def test_functions_and_kernels_agree_with_python(run, seed):
+def test_functions_and_kernels_agree_with_python(run_on_cpu, seed):
     author, count = Author(seed), 6
     start = np.random.default_rng(seed).integers(0, 1009, CELLS)
     text = f"field u : i64[1]; field returned, stored : i64[1]({count})\n"
@@ -82,6 +82,6 @@ def test_functions_and_kernels_agree_with_python(run, seed):
         stored.append(in_python(lines, "s", u=start, s=0 * start))
         body = re.sub(r"\bs\b", f"stored({n})", with_braces(lines))
         text += f"kernel k{n} {{ {body}\nreturned({n}) = f{n}() }}\n"
-    got = run(text, u=start, out="returned stored")
+    got = run_on_cpu(text, u=start, out="returned stored")
     assert_array_equal(got["returned"].T, returned)
     assert_array_equal(got["stored"].T, stored)

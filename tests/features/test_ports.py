@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 rng = np.random.default_rng(9)
 
 
-def test_a_staggered_projection_lets_taylor_green_vortices_decay_at_their_rate(run):
+def test_a_staggered_projection_lets_taylor_green_vortices_decay_at_their_rate(run_on_cpu):
     text = """
     field v, trial : f64[2](2)
     field p, source : f64[2]
@@ -40,12 +40,12 @@ def test_a_staggered_projection_lets_taylor_green_vortices_decay_at_their_rate(r
     y, x = 2 * np.pi / n * np.indices((n, n))
     half = np.pi / n
     v = np.stack([np.sin(y) * np.cos(x + half), -np.cos(y + half) * np.sin(x)], -1)
-    got = run(text, steps=1000, v=v, out="v")["v"]
+    got = run_on_cpu(text, steps=1000, v=v, out="v")["v"]
     assert_allclose(got, v * np.exp(-0.2), atol=1.5e-3)
     assert abs(sum(np.roll(got[..., a], -1, a) - got[..., a] for a in range(2))).max() < 1e-10
 
 
-def test_weno_advection_has_fifth_order(run):
+def test_weno_advection_has_fifth_order(run_on_cpu):
     text = """
     field u, a, b, source, target : f64[1]
     param dt = 0.1
@@ -69,11 +69,11 @@ def test_weno_advection_has_fifth_order(run):
     errors = []
     for n in (32, 64):
         u = np.sin(2 * np.pi * np.arange(n) / n)
-        errors.append(abs(run(text, steps=20 * n, dt=1 / 20, u=u, out="u")["u"] - u).mean())
+        errors.append(abs(run_on_cpu(text, steps=20 * n, dt=1 / 20, u=u, out="u")["u"] - u).mean())
     assert np.log2(errors[0] / errors[1]) == pytest.approx(5, abs=0.2)
 
 
-def test_lattice_boltzmann_streams_in_place_in_f16_between_walls(run):
+def test_lattice_boltzmann_streams_in_place_in_f16_between_walls(run_on_cpu):
     c = np.array([e for e in itertools.product((-1, 0, 1), repeat=3) if np.abs(e).sum() < 3])
     text = f"""
     const c = {c.tolist()}
@@ -92,7 +92,7 @@ def test_lattice_boltzmann_streams_in_place_in_f16_between_walls(run):
     }}"""
     f = rng.random((3, 4, 9, 19)).astype(np.float16)
     wall = rng.random(f.shape[:3]) < 0.2
-    got = run(text, steps=2, f=f, wall=wall, out="f")["f"]
+    got = run_on_cpu(text, steps=2, f=f, wall=wall, out="f")["f"]
     w = np.float32([1 / 3, 1 / 18, 1 / 36])[np.abs(c).sum(1)]
     for _ in range(4):
         density = np.cumsum(f, -1, np.float32)[..., -1:]
@@ -143,7 +143,7 @@ def test_a_tiled_matrix_product(run):
     assert_array_equal(run(text, shape=(11, 19), a=a, b=b, out="c")["c"], a @ b)
 
 
-def test_alternating_directions_solve_a_line_in_each_cell(run):
+def test_alternating_directions_solve_a_line_in_each_cell(run_on_cpu):
     text = """
     field u, ratio : f64[2]
     grid rows = [extent(0)]; grid columns = [extent(1)]
@@ -171,4 +171,4 @@ def test_alternating_directions_solve_a_line_in_each_cell(run):
     u = rng.random((6, 19))
     down, across = (2.4 * np.eye(n) - 0.7 * (np.eye(n, k=1) + np.eye(n, k=-1)) for n in u.shape)
     exact = np.linalg.inv(down) @ u @ np.linalg.inv(across)
-    assert_allclose(run(text, u=u, out="u")["u"], exact, rtol=1e-13)
+    assert_allclose(run_on_cpu(text, u=u, out="u")["u"], exact, rtol=1e-13)

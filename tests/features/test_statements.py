@@ -299,8 +299,9 @@ def test_a_cell_may_read_and_store_a_line_of_its_own(run):
     same(got["weight"], [[2 * sums[1, 2], 2], [2 * sums[4, 8], 2]])
 
 
-@pytest.mark.parametrize("option", ["--schedule=lanes=4,tile=3", "--fuse=2"])
-def test_updates_in_place_under_other_schedules(run, option):
+@pytest.mark.parametrize("is_fused", [False, True])
+def test_updates_in_place_under_other_schedules(run, fusing, is_fused):
+    option = fusing(2) if is_fused else "--schedule=lanes=4,tile=3"
     u = noise(12, 23, dtype=np.float32)
     text = """
         field u, next : f32[2]
