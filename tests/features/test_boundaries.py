@@ -81,6 +81,27 @@ def test_values_come_from_fields_and_arrays(run):
     assert_array_equal(got["u"], expected)
 
 
+def test_a_function_in_a_rule_sees_what_the_rule_does(run_on_cpu):
+    text = """
+    field u, wall, out : f64[2]
+    array gain : f64[2]
+    state t = 100
+    function is_wall() = wall > 0
+    function inflow(k) { if is_wall() { return gain[k] * wall }; return t + index(1) }
+    boundary u = constant(inflow(0))
+    boundary u where is_wall() = constant(inflow(1))
+    kernel k { out = u[1, 0] }"""
+    wall = np.array([[0, 0, 0], [0, 5, 0]])
+    got = run_on_cpu(text, u=np.ones((2, 3)), wall=wall, gain=np.array([2, 3]), out="out")
+    assert_array_equal(got["out"], [[1, 15, 1], [100, 15, 102]])
+
+
+@pytest.mark.parametrize("value", ["entry()", "row()"])
+def test_a_rule_has_no_entry(mistake, value):
+    text = f"field u : f32[1]; function row() = entry(); boundary u = constant({value})"
+    assert "'entry' needs a kernel over an index list" in mistake(text)
+
+
 def test_a_value_follows_a_state_and_may_be_a_vector(run):
     got = run(
         """

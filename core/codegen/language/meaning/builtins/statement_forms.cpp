@@ -17,7 +17,7 @@ Result<Value> index_of_cell(const Invocation& call) {
 Result<Value> expand_call(const Invocation& call, const syntax::Function& function,
                           const Frame* caller) {
   Flow flow(call.typing, {}, caller != nullptr ? caller->flow.guard() : Guard());
-  Frame frame(call.evaluator, flow, function, caller);
+  Frame frame(call.evaluator, flow, function, call.scope);
   for (std::size_t at = 0; at < function.parameters.size(); ++at)
     KERNPORT_TRY(frame.bind({Binding::argument, function.parameters[at], call.arguments[at]}));
   if (function.value) return frame.value(*function.value);

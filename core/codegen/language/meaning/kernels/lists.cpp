@@ -45,7 +45,8 @@ Result<> follow_list(Draft& draft, syntax::Name list) {
 }
 
 Result<Value> list_entry(const Invocation& call) {
-  if (!dynamic_cast<Frame&>(call.scope).draft->cells.follows_list())
+  const auto* frame = dynamic_cast<const Frame*>(&call.scope);
+  if (frame == nullptr || frame->draft == nullptr || !frame->draft->cells.follows_list())
     return call.typing.text().error(
         call.name.at, "'entry' needs a kernel over an index list, as in 'kernel k over sources'");
   return row_number(call.typing, call.name.at);

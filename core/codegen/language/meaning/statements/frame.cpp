@@ -13,14 +13,15 @@ std::string_view Binding::description() const {
   return descriptions[kind];
 }
 
-Frame::Frame(Evaluator& evaluator, Flow& flow, const syntax::Function& function,
-             const Frame* caller)
+Frame::Frame(Evaluator& evaluator, Flow& flow, const syntax::Function& function, Scope& scope)
     : typing(evaluator.typing()),
       flow(flow),
-      draft(caller == nullptr ? nullptr : caller->draft),
       evaluator(&evaluator),
       function(&function),
-      caller(caller) {}
+      caller(dynamic_cast<const Frame*>(&scope)),
+      outside_(caller == nullptr ? &scope : caller->outside_) {
+  if (caller != nullptr) draft = caller->draft;
+}
 
 Result<Condition> Frame::condition(const syntax::Expression& written) {
   KERNPORT_LET(truth, value(written));
@@ -96,7 +97,7 @@ Value Frame::load(Step step, Type type, Place at) {
 }
 
 Result<Value> Frame::read_element(Typing&, const Cell& cell, std::span<const Value> indices) {
-  if (!draft->stored_at_index.contains(cell.field))
+  if (draft == nullptr || !draft->stored_at_index.contains(cell.field))
     return Scope::read_element(typing, cell, indices);
   KERNPORT_LET(operands, indices_of(typing, cell, indices));
   return load({.operands = operands, .which = cell.field, .component = cell.component.value_or(0)},
@@ -104,7 +105,7 @@ Result<Value> Frame::read_element(Typing&, const Cell& cell, std::span<const Val
 }
 
 Result<Value> Frame::read(Typing&, const Cell& cell) {
-  if (draft == nullptr) return Scope::read(typing, cell);
+  if (draft == nullptr) return outside_->read(typing, cell);
   KERNPORT_LET(slot, draft->cells.slot_of(cell));
   const Value* stored = cell.as_it_began ? nullptr : draft->flow.find(slot);
   if (stored == nullptr) return draft->cells.read(slot, cell.at);
@@ -112,16 +113,25 @@ Result<Value> Frame::read(Typing&, const Cell& cell) {
   return Value{stored->form, cell.at, cell.field};
 }
 
-Result<Type> Frame::type_of_total(Typing&, int total, syntax::Name) {
+int Frame::axes(const Program& program) {
+  return draft == nullptr ? outside_->axes(program) : draft->cells.axes();
+}
+
+Expr Frame::coordinate(Typing&, int axis) {
+  return draft == nullptr ? outside_->coordinate(typing, axis) : draft->cells.coordinate(axis);
+}
+
+Result<Type> Frame::type_of_total(Typing&, int total, syntax::Name name) {
+  if (draft == nullptr) return outside_->type_of_total(typing, total, name);
   const Total& read = context().program.totals[static_cast<std::size_t>(total)];
-  if (draft != nullptr && is_reduction(read) && !draft->totals.settled.contains(total))
+  if (is_reduction(read) && !draft->totals.settled.contains(total))
     draft->totals.assumed.emplace(total, read.type);
   return read.type;
 }
 
 // In a run-time loop, each round draws with another seed.
 Result<Value> Frame::seed_of_draw(Typing&, const Value& seed) {
-  if (draft->run_time_loops == 0 || seed.is_float()) return seed;
+  if (draft == nullptr || draft->run_time_loops == 0 || seed.is_float()) return seed;
   // Odd, so no round repeats a seed, and large, so that neighbouring seeds stay apart.
   const Expr stride = typing.make(Op::constant, Type::u64, {}, 0x9E3779B97F4A7C15U);
   const int local = draft->steps.add_local({"draws", Type::u64, {}});
@@ -132,6 +142,7 @@ Result<Value> Frame::seed_of_draw(Typing&, const Value& seed) {
 }
 
 std::uint64_t Frame::number_random_call(Place at) {
+  if (draft == nullptr) return outside_->number_random_call(at);
   return draft->run_time_loops == 0 ? draft->draws.number(at) : draft->draws.number_further();
 }
 

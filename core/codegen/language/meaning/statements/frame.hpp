@@ -24,8 +24,8 @@ class Frame final : public Scope {
  public:
   // Of a kernel.
   explicit Frame(Draft& draft) : typing(draft.typing), flow(draft.flow), draft(&draft) {}
-  // Of a function. There is no caller if a declaration calls it.
-  Frame(Evaluator& evaluator, Flow& flow, const syntax::Function& function, const Frame* caller);
+  // Of a function that is called in that scope.
+  Frame(Evaluator& evaluator, Flow& flow, const syntax::Function& function, Scope& scope);
 
   Context& context() const { return typing.context(); }
   Result<Value> value(const syntax::Expression& written) {
@@ -46,18 +46,18 @@ class Frame final : public Scope {
   LocalKind find_local(std::string_view name) const override;
   std::vector<std::string_view> local_names() const override;
   Result<Value> read_local(Typing&, syntax::Name name, std::span<const Value> indices) override;
-  Kernel* kernel() override { return draft == nullptr ? nullptr : &draft->kernel; }
+  Kernel* kernel() override { return draft == nullptr ? outside_->kernel() : &draft->kernel; }
   Result<Value> read(Typing&, const Cell& cell) override;
   Result<Value> read_element(Typing&, const Cell& cell, std::span<const Value> indices) override;
-  int axes(const Program&) override { return draft->cells.axes(); }
-  Expr coordinate(Typing&, int axis) override { return draft->cells.coordinate(axis); }
+  int axes(const Program& program) override;
+  Expr coordinate(Typing&, int axis) override;
   Result<Type> type_of_total(Typing&, int total, syntax::Name name) override;
   Result<Value> seed_of_draw(Typing&, const Value& seed) override;
   std::uint64_t number_random_call(Place at) override;
 
   Typing& typing;
   Flow& flow;
-  Draft* draft;  // null outside any kernel
+  Draft* draft = nullptr;  // none outside any kernel
   Evaluator* evaluator = nullptr;
   const syntax::Function* function = nullptr;
   const Frame* caller = nullptr;
@@ -65,6 +65,7 @@ class Frame final : public Scope {
   Flow::Action leave_loop;           // the innermost, if there is one
 
  private:
+  Scope* outside_ = nullptr;  // in place of a draft: that of the declaration which made the call
   std::unordered_map<std::string_view, Binding> bindings_;
   std::vector<std::string_view> order_;
   int variables_ = 0;
