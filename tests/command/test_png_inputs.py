@@ -101,6 +101,19 @@ def test_a_mask_is_the_same_however_pillow_saves_it(kernport, mode):
     assert load(kernport, "bool[2]") == [mask.tolist()]
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "BMP", "GIF", "TIFF"])
+def test_another_kind_of_picture_is_named_whatever_its_extension(kernport, kind):
+    Image.new("L", (3, 2)).save("in.png", kind)
+    done = kernport.run("field u : u8[2]", "--in=u=in.png", status=2)
+    assert f"it is a {kind} picture; convert it to PNG" in done.stderr
+
+
+def test_a_picture_needs_no_extension(kernport):
+    Image.new("L", (2, 1), 7).save("mask", "PNG")
+    kernport.run("field u : u8[2]", "--in=u=mask", "--out=u=u.npy")
+    assert np.load("u.npy").tolist() == [[7, 7]]
+
+
 def test_a_picture_gives_an_array_its_shape(kernport):
     write_png([[1, 2, 3]], GREY)
     text = "field u : f32[1]\narray a : u8[?, ?]"

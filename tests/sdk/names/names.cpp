@@ -38,6 +38,9 @@ kernport::Result<> show() {
   std::cout << largest;
 
   KERNPORT_TRY(sim.arrays.new_.reshape({2, 2}));
+  KERNPORT_LET(queue, sim.device().queue());
+  KERNPORT_LET(mine, kernport::Array::zeros(queue, KERNPORT_I8, {2, 2}));
+  KERNPORT_TRY(sim.arrays.new_.bind(mine));
   KERNPORT_TRY(sim.arrays.new_.write(std::vector<std::int8_t>{0, 0, 1, 0}));
   KERNPORT_TRY(sim.states.this_.set(7));
   KERNPORT_TRY(sim.run(0));
