@@ -424,6 +424,22 @@ TEST_F(OneKernel, DrawsOnceForEachCallThatWasWritten) {
   EXPECT_THAT(outcome(), ElementsAre(0, testing::Ne(0), 5));
 }
 
+TEST_F(OneKernel, DrawsBeforeALoopWhatWasWrittenBeforeIt) {
+  const Expr once = uniform(1);
+  k.for_(0, 3, [&](const Expr&) {
+    const Expr each_round = normal(2);
+    k.for_(0, 4, [&](const Expr&) { k[u] += once + each_round + uniform(3); });
+  });
+  EXPECT_EQ(body(), R"(  let t1 = uniform(1)
+  for t2 in loop(0, 3, 1) {
+    let t3 = normal(2)
+    for t4 in loop(0, 4, 1) {
+      u += t1 + t3 + uniform(3)
+    }
+  }
+)");
+}
+
 TEST_F(OneKernel, AnExprKeepsWhatTheFieldsHeldWhenItWasMade) {
   const Expr old_u = u, total = u + v;
   k[u] = v;

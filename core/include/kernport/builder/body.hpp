@@ -21,7 +21,7 @@ class BodyPrinter {
       KERNPORT_TRY(place(**node));
 
     for (std::size_t at = 0; at < statements_.size(); ++at) {
-      const auto& [text, role, stored, result, time] = statements_[at];
+      const auto& [text, role, stored, result, time, draws] = statements_[at];
       const Line& line = lines_[at];
       for (auto node = line.lets.rbegin(); node != line.lets.rend(); ++node)
         KERNPORT_TRY(printer_.let(line.depth, **node, **node));
@@ -125,6 +125,13 @@ class BodyPrinter {
         facts.named = true;
         at = made;
       }
+    }
+    // In a loop that began after it, it would be drawn again in each round.
+    for (const Block* block = block_around(at); block && node.draw > 0;
+         block = block_around(block->start)) {
+      if (!block->loops || statements_[block->start].draws < node.draw) continue;
+      facts.named = true;
+      at = block->start;
     }
     if (facts.named) lines_[at].lets.push_back(&node);
     for (const NodePointer& operand : node.operands)

@@ -14,9 +14,19 @@ namespace kernport::build {
 [[nodiscard]] inline Expr entry() { return detail::call("entry", {}); }
 [[nodiscard]] inline Expr iteration() { return detail::call("iteration", {}); }
 
+namespace detail {
+
+inline Expr draw(const char* function, const Expr& seed) {
+  Expr drawn = call(function, {seed});
+  drawn.node()->draw = ++draw_count;
+  return drawn;
+}
+
+}  // namespace detail
+
 // Each call is a draw of its own. An Expr that holds one is the same draw wherever it is used.
-[[nodiscard]] inline Expr uniform(const Expr& seed) { return detail::call("uniform", {seed}); }
-[[nodiscard]] inline Expr normal(const Expr& seed) { return detail::call("normal", {seed}); }
+[[nodiscard]] inline Expr uniform(const Expr& seed) { return detail::draw("uniform", seed); }
+[[nodiscard]] inline Expr normal(const Expr& seed) { return detail::draw("normal", seed); }
 
 // What KernelBuilder::reduce takes. Anywhere else it combines the components of a vector.
 struct Reduction {

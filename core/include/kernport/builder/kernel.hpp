@@ -139,6 +139,7 @@ class KernelBuilder {
   void add(std::string text, const Exprs& operands, Statement statement = Statement()) const {
     statement.line = detail::pattern(std::move(text), operands).node();
     statement.time = draft_->origin->statement_count++;
+    statement.draws = detail::draw_count;
     kernel().statements.push_back(std::move(statement));
   }
 

@@ -1,6 +1,7 @@
 // What the builder records: a graph of pieces of kernel text, and the statements that use it.
 #pragma once
 
+#include <atomic>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -35,6 +36,9 @@ struct Origin {
   std::uint64_t statement_count = 0;
 };
 
+// Tells whether a random number was drawn before a loop began. Draws know no builder.
+inline std::atomic<std::uint64_t> draw_count = 0;
+
 struct Node;
 using NodePointer = std::shared_ptr<Node>;  // null for an expression that was given no value
 
@@ -55,6 +59,7 @@ struct Node {
   std::shared_ptr<const Origin> origin = {};  // if it names what a builder declared
   std::string place = {};                     // which it reads, if any
   std::uint64_t time = 0;                     // of a read: the statements before it
+  std::uint64_t draw = 0;                     // of a random number: which it is, from 1
 };
 
 // Frees in a loop, since a long sum is a chain far deeper than the stack.
@@ -103,6 +108,7 @@ struct Statement {
   std::string stored = {};  // a place, or `any_place`
   NodePointer result = {};  // a local, which gets a `let` if it is used
   std::uint64_t time = 0;   // the builder's statements before it
+  std::uint64_t draws = 0;  // that were made before it
 };
 
 inline constexpr const char* any_place = "*";
