@@ -320,8 +320,9 @@ TEST_F(OneKernel, HasEveryMathFunctionOfTheLanguage) {
            atan2pi,     minmag,      maxmag,    step_at,        remquo_quotient,
            isequal,     isnotequal,  isordered, abs_diff,       add_sat,
            sub_sat,     hadd,        rhadd,     mul_hi,         mul24,
-           rotate,      upsample,    fast_pow})
+           rotate,      fast_pow})
     k[u] += function(1, 2);
+  k[u] += upsample(u8(1), 2);
   for (const Ternary function : std::initializer_list<Ternary>{
            fma, mad, clamp, select, mix, smoothstep, mad_sat, mad_hi, mad24, bitselect})
     k[u] += function(1, 2, 3);
@@ -518,6 +519,15 @@ TEST_F(OneKernel, AnExprKeepsItsValueThroughLoopsAndBranches) {
   EXPECT_THAT(outcome(), ElementsAre(3, 56, 4));
 }
 
+TEST_F(OneKernel, SkipsRoundsAndTestsVectors) {
+  k.for_(0, 5, [&](const Expr& round) {
+    k.if_(any(vec({1, 3}) == round), [&] { k.continue_(); });
+    k[u] += round;
+    k[v] += all(vec({0, 1}) < round);
+  });
+  EXPECT_THAT(outcome(), ElementsAre(8, 5, 5));
+}
+
 TEST_F(OneKernel, RefusesAnExprOutsideTheBlockThatMadeIt) {
   Expr inside;
   k.if_(u > 0, [&] { inside = v + 1; });
@@ -628,7 +638,8 @@ TEST(Builder, RunsStatesLoopsCallsAndRecords) {
   const Expr peak = grow.reduce("peak", max(u));
 
   b.step_until(t >= 2);
-  b.step(assign(t, t + 1), repeat(2, {call(grow, {{u, v}, {gain, 10}})}));
+  const Action twice = b.block("twice", {repeat(2, {call(grow, {{gain, 10}})})});
+  b.step(assign(t, t + 1), call(twice, {{u, v}}));
   b.step(until(peak >= 3 * t, 100, {grow, assign(rounds, rounds + 1)}));
   b.step(record(peak), b.record("probe", at(v, 0)));
 

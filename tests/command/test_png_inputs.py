@@ -164,7 +164,7 @@ def test_a_picture_that_does_not_suit_the_field_is_refused(kernport, field, flag
         (lambda png: png[:-30], "it is truncated"),
         (lambda png: png[:-12], "it is truncated"),
         (lambda png: png[:18] + b"\1" + png[19:], "CRC error"),
-        (lambda png: b"\xff\xd8\xff\xe0" + png[4:], "Not a PNG file"),
+        (lambda png: b"<htm" + png[4:], "Not a PNG file"),
     ],
 )
 def test_a_damaged_picture_is_refused(kernport, damage, cause):

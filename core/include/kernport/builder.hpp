@@ -83,6 +83,14 @@ class Builder {
     return {draft_, draft_->kernels.size() - 1};
   }
 
+  // Names these actions, so that `call` can run them on other fields.
+  [[nodiscard]] Action block(const std::string& name, const std::vector<Action>& actions) {
+    const Expr declared = draft_->declare("block", name);
+    draft_->declarations.push_back(
+        detail::pattern("block $ $", {declared, detail::braced(detail::texts_of(actions))}));
+    return {"$", declared};
+  }
+
   // An action that adds the value to the record of that name.
   [[nodiscard]] Action record(const std::string& name, const Expr& value) {
     return {"record $ = $", {draft_->declare("record", name), value}};

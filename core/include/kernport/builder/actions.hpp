@@ -44,10 +44,10 @@ struct Replacement {
   Expr value;
 };
 
-// call(rhs, {{u, stage}, {weight, ratio(1, 2)}})
-[[nodiscard]] inline Action call(const KernelBuilder& kernel,
+// Of a kernel or a named block: call(rhs, {{u, stage}, {weight, ratio(1, 2)}}).
+[[nodiscard]] inline Action call(const Action& callee,
                                  const std::vector<Replacement>& replacements) {
-  Exprs operands = Action(kernel).text();
+  Exprs operands = callee.text();
   for (const auto& [name, value] : replacements)
     operands.push_back(detail::pattern("$ = $", {name, value}));
   return {"$(" + detail::slots(replacements.size()) + ')', operands};

@@ -98,6 +98,7 @@ class KernelBuilder {
     close_after(body);
   }
   void break_() const { add("break", {}); }
+  void continue_() const { add("continue", {}); }
 
   // Each gives what the place held before.
   Expr atomic_add(const Place& place, const Expr& x) const { return atomic("$ += $", place, x); }

@@ -23,6 +23,8 @@ namespace kernport::build {
   return detail::call("outer", {a, b});
 }
 [[nodiscard]] inline Expr len(const Expr& a) { return detail::call("len", a); }
+[[nodiscard]] inline Expr any(const Expr& a) { return detail::call("any", a); }
+[[nodiscard]] inline Expr all(const Expr& a) { return detail::call("all", a); }
 [[nodiscard]] inline Expr norm(const Expr& a) { return detail::call("norm", a); }
 [[nodiscard]] inline Expr transpose(const Expr& a) { return detail::call("transpose", a); }
 [[nodiscard]] inline Expr trace(const Expr& a) { return detail::call("trace", a); }
