@@ -4,7 +4,6 @@ import random
 import re
 
 import numpy as np
-import pytest
 from numpy.testing import assert_array_equal
 
 CELLS = 37
@@ -67,10 +66,9 @@ def in_python(lines, result, **values):
     return [scope["run"](*map(int, cell)) for cell in zip(*values.values(), strict=True)]
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_functions_and_kernels_agree_with_python(run_on_cpu, seed):
-    author, count = Author(seed), 6
-    start = np.random.default_rng(seed).integers(0, 1009, CELLS)
+def test_functions_and_kernels_agree_with_python(run_on_cpu):
+    author, count = Author(seed=1), 6
+    start = np.random.default_rng(1).integers(0, 1009, CELLS)
     text = f"field u : i64[1]; field returned, stored : i64[1]({count})\n"
     returned, stored = [], []
     for n in range(count):
