@@ -96,8 +96,7 @@ std::string Speller::declarations() {
 }
 
 void Speller::note_helper(const Form& form) {
-  if (forms_.contains(std::tuple(form.name, form.type, form.lanes))) return;
-  forms_.emplace(form.name, form.type, form.lanes);
+  if (!forms_.emplace(form.name, form.type, form.lanes).second) return;
   const std::string key = std::string("helper.").append(form.name);
   const Form helper{key, form.type, form.lanes};
   if (dialect_.find(helper).empty()) return;

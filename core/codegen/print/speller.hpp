@@ -35,7 +35,7 @@ class Speller {
 
   const Dialect& dialect_;
   std::map<std::pair<Type, int>, Code> types_;
-  std::set<std::tuple<std::string, Type, int>, std::less<>> forms_;
+  std::set<std::tuple<std::string, Type, int>> forms_;
   std::vector<std::string> helpers_;
   std::string complaint_;
 };

@@ -16,7 +16,7 @@ namespace {
 
 // The file's shape without the components. Those of a matrix may be one axis or two.
 Result<Shape> grid_in(const Reader& file, const kernport_field_info& field) {
-  const Shape shape = file.shape();
+  const Shape& shape = file.shape();
   const auto end = shape.begin() + std::min<std::ptrdiff_t>(field.rank, std::ssize(shape));
   const Shape rest(end, shape.end());
   const bool is_matrix =

@@ -136,7 +136,7 @@ class Differences {
 
   Formula moved(const Value& x, int axis, int cells) const {
     PerAxis<int> offset{};
-    offset[static_cast<std::size_t>(call_.context().program.rank - axes_ + axis)] = cells;
+    offset[call_.context().program.rank - axes_ + axis] = cells;
     return formula(call_.evaluator.offsets().apply(call_.scope, x, offset, {"", operand_.at}));
   }
 
