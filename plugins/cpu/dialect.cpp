@@ -132,6 +132,27 @@ void add_vectors(sdk::Dialect& dialect, int vector_bytes) {
   dialect.set("fence", "kp_fence();");
 }
 
+// One instruction from `operand` to a value of the entry's type, both in vector registers.
+std::string in_registers(const std::string& instruction, int bytes,
+                         const std::string& operand = "$0") {
+  const std::string kind = bytes == 64 ? "v" : "x";
+  return "({ $type kp_to; __asm__(\"" + instruction + " %1, %0\" : \"=" + kind + "\"(kp_to) : \"" +
+         kind + "\"(" + operand + ")); kp_to; })";
+}
+
+// For x86 from AVX2 on, all of which has F16C.
+void add_conversions(sdk::Dialect& dialect, int vector_bytes) {
+  for (int lanes = 4; 4 * lanes <= vector_bytes; lanes *= 2) {
+    const std::string count = 'x' + std::to_string(lanes);
+    dialect.set("vector.from_half.u16" + count, in_registers("vcvtph2ps", 4 * lanes));
+    dialect.set("vector.to_half.f32" + count, in_registers("vcvtps2ph $$0,", 4 * lanes));
+  }
+  dialect.set("from_half", in_registers("vcvtph2ps", 4, "(unsigned)$0"));
+  dialect.set(
+      "to_half",
+      R"(({ unsigned kp_to; __asm__("vcvtps2ph $$0, %1, %0" : "=x"(kp_to) : "x"($0)); ($type)kp_to; }))");
+}
+
 }  // namespace
 
 sdk::Dialect make_dialect(int vector_bytes) {
@@ -157,6 +178,7 @@ sdk::Dialect make_dialect(int vector_bytes) {
   });
   add_functions(dialect);
   add_vectors(dialect, vector_bytes);
+  if (vector_bytes >= 32) add_conversions(dialect, vector_bytes);
   return dialect;
 }
 

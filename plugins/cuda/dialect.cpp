@@ -47,6 +47,7 @@ sdk::Dialect make_dialect() {
       {"shared.carve", cuda_family::carve_shared_memory},
       {"subgroup.size", "32"},
       {"subgroup.shuffle", "__shfl_sync(0xffffffff, $0, $1)"},
+      {"subgroup.barrier", "__syncwarp();"},
       {"fast_sqrt.f32", "kp_fast_sqrt($0)"},
       {"helper.fast_sqrt", fast_sqrt},
       {"atomic.add.float", "kp_atomic_add(&$buffer[$index], $0)"},

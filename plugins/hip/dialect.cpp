@@ -22,6 +22,9 @@ sdk::Dialect make_dialect(const Target& target) {
   // HIP's own names for these are the exact operations.
   if (target.architecture.starts_with("gfx")) {
     dialect.set({
+        {"subgroup.barrier",
+         "__builtin_amdgcn_fence(__ATOMIC_ACQ_REL, \"wavefront\"); "
+         "__builtin_amdgcn_wave_barrier();"},
         {"fast_div.f32", "$0 * __builtin_amdgcn_rcpf($1)"},
         {"fast_sqrt.f32", "__builtin_amdgcn_sqrtf($0)"},
         {"fast_rsqrt.f32", "__builtin_amdgcn_rsqf($0)"},

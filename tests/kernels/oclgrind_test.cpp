@@ -1,14 +1,16 @@
-// Fused sweeps on a simulator that sees stray accesses and data races.
+// Fused sweeps and streaming in place on a simulator that sees stray accesses and data races.
 #include "support/oclgrind.hpp"
 
 #include <gmock/gmock.h>
 
 #include "kernels/fused.hpp"
+#include "kernels/seeds.hpp"
+#include "kernels/streaming.hpp"
 
 namespace kernport::test {
 namespace {
 
-TEST(Oclgrind, FindsNoRaceInFusedSweepsUntilTheirBarriersAreTakenOut) {
+TEST(Oclgrind, FindsNoRaceUntilBarriersAreTakenOut) {
   if (!std::filesystem::exists(Oclgrind::driver))
     GTEST_SKIP() << "there is no " << Oclgrind::driver;
   // Kernels without barriers must neither come from a cache nor stay in one.
@@ -34,6 +36,12 @@ TEST(Oclgrind, FindsNoRaceInFusedSweepsUntilTheirBarriersAreTakenOut) {
   EXPECT_TRUE(agrees(stencil("f32[3]", "boundary u = periodic", star_3d), {5, 9, 10}, in_3d));
   EXPECT_TRUE(agrees(stencil("f32[3]", "boundary u = constant(1)", box_3d), {8, 10, 11}, in_3d));
   EXPECT_EQ(oclgrind.complaints(), "");
+
+  for (const std::uint64_t seed : seed_range(12)) {
+    const Trial trial = streaming_trial(seed, seed % 2 == 0 ? Type::f32 : Type::i16);
+    EXPECT_TRUE(agrees_with_reference(oclgrind.device(), trial));
+    ASSERT_EQ(oclgrind.complaints(), "") << "seed " << seed << "\n" << trial.text;
+  }
 
   set_variable("OCLGRIND_BUILD_OPTIONS", "-Dbarrier=mem_fence");
   EXPECT_FALSE(agrees(stencil("f32[2]", "boundary u = periodic", star_2d), {3, 9}, in_2d));

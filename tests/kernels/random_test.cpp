@@ -1,6 +1,6 @@
 // Random programs give the reference's bits, under any schedule and on any arrays.
 #include "kernels/seeds.hpp"
-#include "kernels/trial.hpp"
+#include "kernels/streaming.hpp"
 #include "support/random/programs.hpp"
 
 namespace kernport::test {
@@ -26,6 +26,14 @@ TEST_P(RandomProgram, AgreesWithTheReference) {
       .steps = std::uint64_t(dice.between(1, 3)),
       .data_seed = seed()};
   EXPECT_TRUE(agrees_with_reference(device(), trial)) << "seed " << seed();
+}
+
+using RandomStreaming = SeededTest;
+KERNPORT_FOR_SEEDS(RandomStreaming, 12);
+
+TEST_P(RandomStreaming, AgreesWithTheReference) {
+  EXPECT_TRUE(agrees_with_reference(device(), streaming_trial(seed(), type_at(seed()))))
+      << "seed " << seed();
 }
 
 }  // namespace

@@ -4,18 +4,24 @@
 #pragma once
 
 #include <cstdlib>
+#include <numeric>
 
 #include "kernels/harness.hpp"
 
 namespace kernport::test {
 
-inline auto seeds(std::uint64_t everyday_count) {
+inline std::vector<std::uint64_t> seed_range(std::uint64_t everyday_count) {
   const auto setting = [](const char* variable, std::uint64_t otherwise) -> std::uint64_t {
     const char* const text = std::getenv(variable);
     return text != nullptr && *text != '\0' ? std::stoull(text) : otherwise;
   };
-  const std::uint64_t first = setting("KERNPORT_TEST_FIRST_SEED", 0);
-  return testing::Range(first, first + setting("KERNPORT_TEST_SEEDS", everyday_count));
+  std::vector<std::uint64_t> all(setting("KERNPORT_TEST_SEEDS", everyday_count));
+  std::iota(all.begin(), all.end(), setting("KERNPORT_TEST_FIRST_SEED", 0));
+  return all;
+}
+
+inline auto seeds(std::uint64_t everyday_count) {
+  return testing::ValuesIn(seed_range(everyday_count));
 }
 
 class SeededTest : public DeviceTest,

@@ -98,7 +98,8 @@ Result<> check_fusable(const Program& program, const Kernel& kernel) {
   if (kernel.grid == single_cell) return refuse("the step has a scalar statement or a record");
   if (kernel.grid != main_grid) return because("runs over another grid or a list");
   if (kernel.group) return because("has work groups");
-  if (!kernel.body.empty()) return because("has a run-time loop, or stores outside its own cell");
+  if (!kernel.body.empty() || std::ranges::any_of(kernel.stores, &Store::is_at_offset))
+    return because("has a run-time loop, or stores outside its own cell");
   if (!kernel.gathered.empty()) return because("reads at an absolute index");
   bool has_halo = false;
   for_each_rule(kernel, [&](const Rule& rule) { has_halo |= rule.kind == Rule::halo; });

@@ -57,8 +57,9 @@ struct Statement {
     when,   // (condition)
     otherwise,
     end,
-    barrier,  // all items of the group meet, and see each other's stores to shared arrays
-    fence,    // streamed stores are visible after it
+    barrier,           // all items of the group meet, and see each other's stores to shared arrays
+    subgroup_barrier,  // what its items have read before it, no store after it can change
+    fence,             // streamed stores are visible after it
     comment,
   };
 

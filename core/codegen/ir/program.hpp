@@ -115,11 +115,18 @@ struct Access {
   PerAxis<int> offset{};
 };
 
-// What one component of this cell holds after the kernel. The value has the field's own type.
+// What one component holds after the kernel, in this cell or at an offset from it. The value has
+// the field's own type. Beyond the edge a store wraps around if its rule is periodic, and is
+// dropped under any other. No two cells store to one place, and none reads a place that another
+// stores.
 struct Store {
   int field = 0;
   int component = 0;
   Expr value{};
+  PerAxis<int> offset{};
+  int source = 0;  // of one at an offset: it has the rules, and an access at the same offset
+
+  bool is_at_offset() const { return offset != PerAxis<int>{}; }
 };
 
 struct Reduction {
@@ -145,7 +152,7 @@ struct Kernel {
   std::vector<Source> sources;
   std::vector<Source> gathered;  // where a side has no rule, the nearest cell is read
   std::vector<Access> accesses;  // all in the text, needed or not: they decide the cells covered
-  std::vector<Store> stores;     // at most one for each component of a field
+  std::vector<Store> stores;     // at most one for each component of a field and offset
   std::vector<Reduction> reductions;
   std::vector<Local> locals;
   std::vector<Step> body;
@@ -157,6 +164,11 @@ struct Kernel {
   std::vector<int> read_after_store;  // fields that a statement reads after one has stored anything
   std::vector<std::pair<Expr, std::string>> names;  // of the `let`s, for readable source
 };
+
+inline Rule::Kind rule_met_by(const Kernel& kernel, const Store& store, int axis) {
+  const int offset = store.offset[axis];
+  return offset == 0 ? Rule::none : rule_of(kernel.sources[store.source], axis, offset > 0).kind;
+}
 
 // Those of its sources, gathered or not.
 void for_each_rule(auto& kernel, const auto& visit) {

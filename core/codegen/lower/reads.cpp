@@ -3,8 +3,20 @@
 #include <algorithm>
 
 #include "codegen/lower/conversion.hpp"
+#include "codegen/lower/pieces.hpp"
 
 namespace kernport::codegen {
+namespace {
+
+// A read that gives a constant loads a cell all the same. In place, the one at the edge is another
+// item's, but no cell reaches the one to which it would wrap.
+Value loaded_coordinate(Edge side, Value coordinate, const Fold& folded, bool is_stored) {
+  if (!is_stored || side.rule != Rule::constant) return folded.coordinate;
+  side.rule = Rule::periodic;
+  return fold(side, coordinate, folded.outside).coordinate;
+}
+
+}  // namespace
 
 Reads::Reads(const Frame& frame, const Tile& tile)
     : frame_(frame),
@@ -15,6 +27,11 @@ Reads::Reads(const Frame& frame, const Tile& tile)
       rule_values_(frame, frame.kernel()) {
   for (const Access& access : accesses_among(frame.kernel(), frame.footprint().nodes))
     sideways_reach_[access.source].include(access.offset[last_]);
+  std::set<std::pair<int, int>> stored;
+  for (const Store& store : frame.kernel().stores)
+    if (store.is_at_offset()) stored.emplace(store.field, store.component);
+  for (const Source& source : frame.kernel().sources)
+    is_stored_.push_back(stored.contains({source.field, source.component}));
 }
 
 Value Reads::at(int source_index, const PerAxis<int>& distance) const {
@@ -29,6 +46,7 @@ Value Reads::at(int source_index, const PerAxis<int>& distance) const {
   if (lanes == 1) return cell(row, shift);
   // A lane that hangs over the edge needs its rule only if it is shifted onto the grid.
   if (shift == 0) return load_at(row, x_, lanes);
+  if (row.is_stored && !frame_.plan().whole_rows) return own_places(row, shift);
 
   const int which = divide_down(shift, lanes);
   if (shift == which * lanes) return vector(row, which);
@@ -40,9 +58,11 @@ Reads::Row Reads::row_at(int source_index, const PerAxis<int>& distance) const {
   const bool has_zero_row = frame_.plan().zero_row && is_padded_with_zeros(frame_.kernel(), source);
   Value is_zero = x_.values().truth(false);
   std::vector<Change> changes;
+  const bool is_stored = is_stored_[source_index];
   Point place;
+  Point loaded;
   for (int axis = 0; axis < last_; ++axis) {
-    place[axis] = tile_.origin[axis] + distance[axis];
+    loaded[axis] = place[axis] = tile_.origin[axis] + distance[axis];
     const bool high = distance[axis] > (tile_.rows[axis] - 1) * frame_.plan().steps[axis];
     const Edge side = edge(source, axis, high);
     // With no rule, the box keeps the read on the grid.
@@ -53,14 +73,19 @@ Reads::Row Reads::row_at(int source_index, const PerAxis<int>& distance) const {
       is_zero = is_zero || folded.outside;
       continue;
     }
+    loaded[axis] = loaded_coordinate(side, place[axis], folded, is_stored);
     place[axis] = folded.coordinate;
     if (changes_values(side.rule)) changes.push_back({folded, axis, high});
   }
   const Value start =
-      select(is_zero, x_.like(0), frame_.row_start(source.field, source.component, place));
-  return {source,       sideways_reach_[source_index],
-          place,        frame_.writer().named({.role = "row"}, start),
-          has_zero_row, std::move(changes)};
+      select(is_zero, x_.like(0), frame_.row_start(source.field, source.component, loaded));
+  return {source,
+          sideways_reach_[source_index],
+          is_stored,
+          place,
+          frame_.writer().named({.role = "row"}, start),
+          has_zero_row,
+          std::move(changes)};
 }
 
 Edge Reads::edge(const Source& source, int axis, bool high) const {
@@ -102,9 +127,40 @@ Value Reads::cell(const Row& row, int place) const {
                    side.high ? lesser(x_ + place, side.extent + (row.reach.high - 1))
                              : greater(x_ + place, -row.reach.low),
                    1);
-  const Fold folded = fold(side, x_ + place, is_outside(row, place));
-  return apply_rule(folded, load_at(row, folded.coordinate, 1),
+  return ruled_cell(row, side, x_ + place, is_outside(row, place));
+}
+
+Value Reads::ruled_cell(const Row& row, const Edge& side, Value x, Value outside) const {
+  const Fold folded = fold(side, x, outside);
+  const Value column =
+      frame_.column(row.source.field, loaded_coordinate(side, x, folded, row.is_stored));
+  return apply_rule(folded, load(row, folded.coordinate, row.start + column, 1),
                     rule_values_.at(row.source, last_, side.high, row.place));
+}
+
+Value Reads::own_places(const Row& row, int shift) const {
+  const int lanes = tile_.lanes;
+  const bool is_covered = coverage_of(frame_, tile_).all.known().has_value();
+  std::vector<Value> cells(lanes);
+  for (int lane = 0; lane < lanes; ++lane)
+    if (!is_covered || spills_over(lane, lanes, shift)) cells[lane] = own_place(row, lane, shift);
+  for (const Piece& piece : is_covered ? pieces_of(lanes, shift) : std::vector<Piece>()) {
+    const Value loaded = load(row, x_ + piece.first, row.start + x_ + piece.first, piece.lanes);
+    for (int lane = 0; lane < piece.lanes; ++lane)
+      cells[piece.first + lane - shift] = loaded.lane(lane);
+  }
+  return x_.values().pack(cells);
+}
+
+// A lane that hangs over the box reads what its nearest cell does.
+Value Reads::own_place(const Row& row, int lane, int shift) const {
+  Value x = x_ + (lane + shift);
+  if (!coverage_of(frame_, tile_).all.known())
+    x = lesser(greater(x_ + lane, frame_.first(last_)), frame_.stop(last_) - 1) + shift;
+  const Edge side = edge(row.source, last_, shift > 0);
+  if (tile_.is_inner || side.rule == Rule::none || side.rule == Rule::halo)
+    return load_at(row, x, 1);
+  return ruled_cell(row, side, x, is_beyond(side, x));
 }
 
 // Whether in some tile this place lies beyond the edge, and a cell of the grid reads it.

@@ -4,6 +4,9 @@
 // reads: each row and column that may lie beyond an edge is folded back once. Along the last axis,
 // a shifted vector is cut from the row's own vector and those beside it. Where an array has a row
 // of zeros, constant(0) too is only an address.
+//
+// What the kernel stores at an offset is read at exactly the tile's own places, since other items
+// may be storing to those beside them.
 #pragma once
 
 #include "codegen/lower/boundary.hpp"
@@ -29,7 +32,8 @@ class Reads {
   struct Row {
     const Source& source;
     Reach reach;
-    Point place;  // on the grid, but for the last axis
+    bool is_stored;  // at an offset
+    Point place;     // on the grid, but for the last axis
     Value start;
     bool has_zero_row;
     std::vector<Change> changes;  // by the rules of the other axes, in order
@@ -41,6 +45,9 @@ class Reads {
   Value load_at(const Row& row, Value x, int lanes) const;
   Value is_outside(const Row& row, int place) const;
   Value cell(const Row& row, int place) const;
+  Value ruled_cell(const Row& row, const Edge& side, Value x, Value outside) const;
+  Value own_places(const Row& row, int shift) const;
+  Value own_place(const Row& row, int lane, int shift) const;
   bool may_need_rule(const Row& row, int place) const;
   Value vector(const Row& row, int which) const;
   bool wraps_inside_a_vector(const Row& row) const;
@@ -51,6 +58,7 @@ class Reads {
   int last_;
   Value x_;
   std::vector<Reach> sideways_reach_;  // by source
+  std::vector<bool> is_stored_;
   RuleValues rule_values_;
 };
 

@@ -1,5 +1,5 @@
+#include "codegen/lower/handover.hpp"
 #include "codegen/lower/sweep.hpp"
-#include "codegen/lower/tile.hpp"
 
 namespace kernport::codegen {
 namespace {
@@ -65,8 +65,10 @@ void sweep_with_items(const Frame& frame, Value block, Accumulators& accumulator
   Writer& writer = frame.writer();
   const Schedule& schedule = frame.schedule();
   const int last = frame.last_axis();
-  const Tile tile{origin_of(frame, block, writer.work_item(WorkItem::item_id)), schedule.tile,
-                  schedule.lanes, schedule.lanes > 1 ? Tile::aligned : Tile::scalars};
+  const Handover handover(frame);
+  const Tile tile{
+      origin_of(frame, block, writer.work_item(WorkItem::item_id)), schedule.tile, schedule.lanes,
+      schedule.lanes > 1 ? Tile::aligned : Tile::scalars,           false,         &handover};
 
   Value begins_inside = tile.origin[last] < frame.stop(last);
   Value ends_inside = writer.values().truth(true);
@@ -87,7 +89,8 @@ void sweep_with_items(const Frame& frame, Value block, Accumulators& accumulator
     });
   };
   const auto inner = [&] {
-    write_tile(frame, {tile.origin, tile.rows, tile.lanes, tile.sideways, true}, accumulators);
+    write_tile(frame, {tile.origin, tile.rows, tile.lanes, tile.sideways, true, &handover},
+               accumulators);
   };
   writer.when(is_inner(frame, block, tile), inner, [&] {
     writer.when(begins_inside, [&] {
@@ -100,6 +103,7 @@ void sweep_with_items(const Frame& frame, Value block, Accumulators& accumulator
           row_by_row);
     });
   });
+  handover.store(tile, begins_inside);
 }
 
 }  // namespace kernport::codegen

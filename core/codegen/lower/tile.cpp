@@ -3,25 +3,14 @@
 #include "codegen/lower/arithmetic.hpp"
 #include "codegen/lower/body/steps.hpp"
 #include "codegen/lower/conversion.hpp"
+#include "codegen/lower/handover.hpp"
 #include "codegen/lower/reads.hpp"
 #include "codegen/lower/reduction.hpp"
 
 namespace kernport::codegen {
 namespace {
 
-Coverage coverage_of(const Frame& frame, const Tile& tile) {
-  const Value yes = frame.writer().values().truth(true);
-  if (tile.sideways != Tile::aligned || tile.is_inner || !frame.plan().partial_vectors)
-    return {yes, yes};
-  const int last = frame.last_axis();
-  const Value x = tile.origin[last];
-  const Value lanes = count_from(x, tile.lanes);
-  return {frame.writer().named({.role = "covered"},
-                               x >= frame.first(last) && x + tile.lanes <= frame.stop(last)),
-          lanes >= frame.first(last) && lanes < frame.stop(last)};
-}
-
-void write_stores(const Frame& frame, const Cells& cells, Evaluation& values,
+void write_stores(const Frame& frame, const Tile& tile, const Cells& cells, Evaluation& values,
                   const Coverage& coverage) {
   Writer& writer = frame.writer();
   const std::vector<Store>& stores = frame.kernel().stores;
@@ -31,21 +20,13 @@ void write_stores(const Frame& frame, const Cells& cells, Evaluation& values,
     if (value.type() == Type::boolean) value = convert(value, Type::boolean, Type::u8);
     stored.push_back(value.spread(cells.lanes));
     // One store may overwrite what the value of the next reads.
-    if (stores.size() > 1 || !coverage.all.known()) writer.evaluate(stored.back());
+    if (stores.size() > 1 || !coverage.all.known() || store.is_at_offset())
+      writer.evaluate(stored.back());
   }
 
-  for (std::size_t which = 0; which < stores.size(); ++which) {
-    const Store& store = stores[which];
-    const SymbolId buffer = frame.buffer(store.field);
-    const Value index = frame.row_start(store.field, store.component, cells.first) +
-                        frame.column(store.field, cells.first[frame.last_axis()]);
-    const bool stream = frame.schedule().stream && !frame.use(store.field).read;
-    // No `else`: plain conditional stores keep the tile free of branches.
-    writer.when(coverage.all, [&] { writer.store(buffer, index, stored[which], stream); });
-    for (int lane = 0; lane < cells.lanes; ++lane)
-      writer.when(!coverage.all && coverage.each.lane(lane),
-                  [&] { writer.store(buffer, index + lane, stored[which].lane(lane)); });
-  }
+  for (std::size_t which = 0; which < stores.size(); ++which)
+    if (tile.handover == nullptr || !tile.handover->keep(which, stored[which]))
+      StoreWriter(frame, stores[which], tile, cells.first).store(stored[which], coverage);
 }
 
 void write_prefetches(const Frame& frame, const Tile& tile) {
@@ -86,9 +67,20 @@ void read_what_is_overwritten(const Frame& frame, const Reads& reads,
 
 }  // namespace
 
+Coverage coverage_of(const Frame& frame, const Tile& tile) {
+  const Value yes = frame.writer().values().truth(true);
+  if (tile.sideways != Tile::aligned || tile.is_inner || !frame.plan().partial_vectors)
+    return {yes, yes};
+  const int last = frame.last_axis();
+  const Value x = tile.origin[last];
+  const Value lanes = count_from(x, tile.lanes);
+  return {frame.writer().named({.role = "covered"},
+                               x >= frame.first(last) && x + tile.lanes <= frame.stop(last)),
+          lanes >= frame.first(last) && lanes < frame.stop(last)};
+}
+
 void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators) {
   const Reads reads(frame, tile);
-  const Coverage coverage = coverage_of(frame, tile);
   const int last = frame.last_axis();
   write_prefetches(frame, tile);
 
@@ -110,19 +102,20 @@ void write_tile(const Frame& frame, const Tile& tile, Accumulators& accumulators
     Evaluation values = frame.kernel().body.empty()
                             ? Evaluation(frame, frame.kernel(), frame.footprint().nodes, cells)
                             : write_body(frame, cells);
-    write_results(frame, cells, values, coverage, accumulators);
+    write_results(frame, tile, cells, values, accumulators);
   }
 }
 
-void write_results(const Frame& frame, const Cells& cells, Evaluation& values,
-                   const Coverage& coverage, Accumulators& accumulators) {
+void write_results(const Frame& frame, const Tile& tile, const Cells& cells, Evaluation& values,
+                   Accumulators& accumulators) {
+  const Coverage coverage = coverage_of(frame, tile);
   const std::vector<Reduction>& reductions = frame.kernel().reductions;
   for (std::size_t which = 0; which < reductions.size(); ++which) {
     const Value value = values.need(reductions[which].value);
     const Value nothing = identity(value.values(), reductions[which].reducer, value.type());
     accumulators.add(which, select(coverage.each, value, nothing).spread(cells.lanes));
   }
-  write_stores(frame, cells, values, coverage);
+  write_stores(frame, tile, cells, values, coverage);
   values.name_values();
 }
 

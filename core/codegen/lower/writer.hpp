@@ -50,6 +50,7 @@ class Writer {
   // Does nothing in a dialect that cannot.
   void prefetch(SymbolId array, Value index);
   void barrier();
+  void subgroup_barrier() { function_.body.push_back({Statement::subgroup_barrier}); }
   void fence() { function_.body.push_back({Statement::fence}); }
   void comment(std::string text) {
     function_.body.push_back({.kind = Statement::comment, .text = std::move(text)});

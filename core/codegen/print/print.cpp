@@ -98,6 +98,7 @@ class FunctionPrinter {
         return;
       case Statement::end: return close("end");
       case Statement::barrier: return line(speller_.form({"barrier"}, {}).text);
+      case Statement::subgroup_barrier: return line(speller_.form({"subgroup.barrier"}, {}).text);
       case Statement::fence: return line(speller_.form({"fence"}, {}).text);
       case Statement::comment:
         return line(speller_.form({"comment"}, {{"0", {statement.text}}}).text);

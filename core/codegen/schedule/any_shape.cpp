@@ -8,6 +8,7 @@ Plan for_ragged_shapes(Plan plan) {
   plan.alike = false;
   plan.zero_row = false;
   plan.steps_back = false;
+  plan.whole_rows = false;
   plan.partial_tiles = true;
   plan.partial_vectors = plan.schedule.lanes > 1;
   plan.remainder = any_remainder;
@@ -35,7 +36,8 @@ bool suits(const Plan& plan, const Task& task, const Machine& machine) {
   return implies(plan.index == Type::i32, facts.index == Type::i32) &&
          implies(plan.contiguous, facts.contiguous) && implies(plan.alike, facts.alike) &&
          implies(plan.zero_row, facts.zero_row) && implies(plan.steps_back, facts.steps_back) &&
-         implies(facts.aliased, plan.aliased) && implies(facts.partial_tiles, plan.partial_tiles) &&
+         implies(plan.whole_rows, facts.whole_rows) && implies(facts.aliased, plan.aliased) &&
+         implies(facts.partial_tiles, plan.partial_tiles) &&
          implies(facts.partial_vectors, plan.partial_vectors) &&
          implies(plan.remainder != any_remainder, plan.remainder == facts.remainder);
 }

@@ -32,9 +32,10 @@ bool reads_past_its_rows(const Task& task) {
   if (!kernel.over || (!(*kernel.over)[last].start && !(*kernel.over)[last].stop)) return false;
   return std::ranges::any_of(accesses_among(kernel, task.footprint.nodes), [&](const Access& read) {
     const Source& source = kernel.sources[read.source];
-    return read.offset[last] != 0 && std::ranges::any_of(kernel.stores, [&](const Store& store) {
-             return store.field == source.field && store.component == source.component;
-           });
+    return std::ranges::any_of(kernel.stores, [&](const Store& store) {
+      return store.field == source.field && store.component == source.component &&
+             store.offset[last] != read.offset[last];
+    });
   });
 }
 
@@ -46,8 +47,9 @@ bool needs_one_lane(const Task& task) {
   if (!kernel.body.empty() || task.geometry.box[last].step != 1 || reads_past_its_rows(task))
     return true;
   return kernel.over && std::abs((*kernel.over)[last].step) > 1 &&
-         std::ranges::any_of(task.footprint.fields,
-                             [](const FieldUse& use) { return use.written && use.read_at_offset; });
+         std::ranges::any_of(task.footprint.fields, [](const FieldUse& use) {
+           return use.written_at_offset || (use.written && use.read_at_offset);
+         });
 }
 
 int choose_lanes(const Task& task, const ScheduleParts& request) {

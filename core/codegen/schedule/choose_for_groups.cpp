@@ -44,7 +44,8 @@ PerAxis<int> ideal_tile(const Task& task, int lanes) {
 // Registers, code size, and enough work items to fill the device all bound the tile.
 PerAxis<int> default_tile(const Task& task, const Machine& machine, int lanes) {
   const Footprint& footprint = task.footprint;
-  if (footprint.code_size > large_code || !task.kernel.body.empty()) return {1, 1, 1, 1};
+  if (footprint.code_size > large_code || !task.kernel.body.empty() || has_many_streams(task))
+    return {1, 1, 1, 1};
   // What no neighbour reads is held for a row or two, and not through the tile.
   const int held_bytes = footprint.bytes - footprint.lone_bytes / 2;
   const std::int64_t most_rows =
@@ -66,6 +67,13 @@ int fit_width(std::int64_t items, int wanted) {
   return static_cast<int>(divide_up(items, groups));
 }
 
+// The widest power of two that leaves few idle, so that groups are whole subgroups.
+int fit_power_of_two(std::int64_t items, int most) {
+  int width = most;
+  while (width > 8 && 16 * (divide_up(items, width) * width - items) > items) width /= 2;
+  return width;
+}
+
 PerAxis<int> default_group(const Task& task, const Schedule& schedule) {
   const int last = last_axis(task);
   PerAxis<int> group = {1, 1, 1, 1};
@@ -83,6 +91,10 @@ PerAxis<int> default_group(const Task& task, const Schedule& schedule) {
   if (bytes_of_tile(task, schedule) >= most_tile_bytes / 2 && row_items >= 32) {
     group[last] = 16 * (divide_up(row_items, 32) * 32 - row_items) <= row_items ? 32 : 8;
     items = group_items / 2;
+  }
+  if (has_many_streams(task)) {
+    items = group_items / 2;
+    group[last] = fit_power_of_two(row_items, items);
   }
   int left = std::max(items / group[last], 1);
   for (int axis = last - 1; axis >= 0; --axis) {

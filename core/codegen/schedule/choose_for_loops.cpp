@@ -20,7 +20,9 @@ PerAxis<int> default_block(const Task& task, const Machine& machine, int lanes) 
       few_cells, cell_count(task) / (std::int64_t{machine.compute_units} * blocks_per_thread));
 
   PerAxis<int> block = {1, 1, 1, 1};
-  std::int64_t plane_cells = machine.local_cache_bytes / 2 / live_bytes;
+  // Streams are not read again, and are fetched best in long runs.
+  std::int64_t plane_cells =
+      has_many_streams(task) ? share : machine.local_cache_bytes / 2 / live_bytes;
   std::int64_t cells = share;
   // A running sum drifts once it dwarfs its terms, so each lane of a block gets few of them.
   constexpr std::int64_t terms = 2048;

@@ -45,7 +45,8 @@ Result<> check_folded_reads(const Program& program, const Kernel& kernel, const 
                             const Box& box) {
   if (is_empty(box)) return {};
   std::set<std::pair<int, int>> stored;
-  for (const Store& store : kernel.stores) stored.emplace(store.field, store.component);
+  for (const Store& store : kernel.stores)
+    if (!store.is_at_offset()) stored.emplace(store.field, store.component);
   for (const Access& access : kernel.accesses) {
     const Source& source = kernel.sources[access.source];
     if (!stored.contains({source.field, source.component})) continue;

@@ -53,6 +53,16 @@ void note_far_needs(const Program& program, const Kernel& kernel, std::map<int, 
       note(step.which, step.kind != Step::store, step.kind != Step::load);
 }
 
+void note_offset(const Kernel& kernel, const Store& store, Footprint& footprint) {
+  for (int axis = 0; axis < max_rank; ++axis) {
+    footprint.reach[axis].include(store.offset[axis]);
+    footprint.store_reach[axis].include(store.offset[axis]);
+    if (rule_met_by(kernel, store, axis) == Rule::none) continue;
+    footprint.ruled_reach[axis].include(store.offset[axis]);
+    footprint.code_size += fold_size;
+  }
+}
+
 }  // namespace
 
 int cost_of(const Node& node) {
@@ -135,7 +145,9 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
         reduction.reducer == Reducer::sum && is_float(program.totals[reduction.total].type);
   for (const Store& store : kernel.stores) {
     uses[store.field].written = uses[store.field].relative = true;
+    uses[store.field].written_at_offset |= store.is_at_offset();
     footprint.bytes += size_of(program.fields[store.field].type);
+    note_offset(kernel, store, footprint);
   }
   for (auto [field, use] : uses) {
     use.field = field;

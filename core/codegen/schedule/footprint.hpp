@@ -7,7 +7,7 @@
 
 namespace kernport::codegen {
 
-// How many cells reads go below and above their own.
+// How many cells reads or stores go below and above their own.
 struct Reach {
   int low = 0;
   int high = 0;
@@ -23,6 +23,7 @@ struct FieldUse {
   bool read = false;
   bool read_at_offset = false;
   bool written = false;
+  bool written_at_offset = false;
   bool indexed = false;   // it is read or written at absolute indices
   bool relative = false;  // and at or near the kernel's cell, so it lies on the kernel's grid
 };
@@ -30,9 +31,10 @@ struct FieldUse {
 struct Footprint {
   std::vector<FieldUse> fields;  // in the program's order
   std::vector<Expr> nodes;  // all that the body, stores and reductions need, in dependency order
-  std::vector<Access> leading;  // for each source, the read that gets to its cells first
-  PerAxis<Reach> reach{};
-  PerAxis<Reach> ruled_reach{};  // of the reads that meet a boundary rule
+  std::vector<Access> leading;   // for each source, the read that gets to its cells first
+  PerAxis<Reach> reach{};        // of reads and stores
+  PerAxis<Reach> ruled_reach{};  // of those that meet a boundary rule
+  PerAxis<Reach> store_reach{};  // of the stores alone
   int most_rows = 0;             // that one row of cells reads of any one source
   int bytes = 0;                 // that one cell moves, counting each component once
   int lone_bytes = 0;            // those of the fields that it reads only at its own cell

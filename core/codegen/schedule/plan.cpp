@@ -23,7 +23,8 @@ bool are_alike(const Task& task) {
 // Whether lanes past the box's end do no harm.
 bool can_overrun_rows(const Task& task) {
   const int last = task.program.rank - 1;
-  return task.geometry.box[last].stop == task.geometry.shape[last] &&
+  const auto [low, high] = task.footprint.store_reach[last];
+  return task.geometry.box[last].stop == task.geometry.shape[last] && low + high == 0 &&
          task.kernel.reductions.empty() &&
          std::ranges::all_of(task.footprint.fields, [&](const FieldUse& use) {
            return !use.written || task.geometry.layouts[use.field].padded;
@@ -92,6 +93,8 @@ Plan make_plan(const Task& task, const Schedule& schedule) {
     plan.partial_vectors = row.first % schedule.lanes != 0 ||
                            (row.stop % schedule.lanes != 0 && !can_overrun_rows(task));
     plan.remainder = static_cast<int>(geometry.shape[last] % schedule.lanes);
+  } else if (const auto [low, high] = task.footprint.store_reach[last]; low + high > 0) {
+    plan.whole_rows = schedule.group[last] >= geometry.shape[last];
   }
   return plan;
 }

@@ -24,6 +24,7 @@ struct Plan {
   bool partial_tiles = false;    // the box ends inside a tile
   bool steps_back = false;       // such a tile moves back into the box, over the one before
   bool partial_vectors = false;  // some lanes must be left out
+  bool whole_rows = false;       // of stores along the row: one thread has all the places of a row
   int remainder = 0;             // cells of a row past its last whole vector, or any_remainder
 
   auto operator<=>(const Plan&) const = default;

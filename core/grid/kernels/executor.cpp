@@ -41,7 +41,7 @@ Result<bool> find_aliases(const codegen::Task& task, const Site& site, Executor:
         continue;
       aliased = true;
       if (other.written || other.read_at_offset || other.indexed || written.indexed ||
-          !are_identical(array, *arrays[other.field]) ||
+          written.written_at_offset || !are_identical(array, *arrays[other.field]) ||
           std::ranges::count(task.kernel.read_after_store, other.field) > 0)
         return refuse(
             "kernel '{}' writes '{}' and {} '{}', but their arrays overlap, so its result would "

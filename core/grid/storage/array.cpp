@@ -11,6 +11,10 @@ namespace {
 
 constexpr std::int64_t line_bytes = 128;
 constexpr std::int64_t rows_worth_a_zero_row = 32;
+// Components that lie a multiple of a page apart would all compete for one set of a cache. An odd
+// multiple of this spreads them over the sets.
+constexpr std::int64_t skew_cells = 64;
+constexpr std::int64_t cells_worth_a_skew = 1024;
 constexpr std::int64_t most_bytes = std::int64_t{1} << 62;
 
 constexpr std::int64_t round_up(std::int64_t number, std::int64_t unit) {
@@ -120,10 +124,12 @@ codegen::Layout own_layout(const Grid& grid, const Field& field) {
     layout.strides[axis] = size;
     size *= axis == grid.rank - 1 ? grid.row_pitch : grid.shape[axis];
   }
-  layout.component_stride = round_up(size, line_bytes);
+  const std::int64_t component = round_up(size, line_bytes);
+  layout.component_stride = component + (component >= cells_worth_a_skew ? skew_cells : 0);
   layout.zero_row = size / grid.row_pitch >= rows_worth_a_zero_row;
   if (layout.zero_row) layout.offset = round_up(grid.row_pitch, line_bytes);
-  layout.buffer_elements = layout.offset + layout.component_stride * component_count(field);
+  layout.buffer_elements =
+      layout.offset + layout.component_stride * (component_count(field) - 1) + component;
   layout.aligned_lanes = count_aligned_lanes(grid, unallocated(field, layout), 0);
   return layout;
 }

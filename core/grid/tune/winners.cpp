@@ -41,7 +41,9 @@ class Digest {
   void add_one(const codegen::Sides& sides) { add(sides.low, sides.high); }
   void add_one(const codegen::Source& each) { add(each.field, each.component, each.rules); }
   void add_one(const codegen::Access& each) { add(each.source, each.offset); }
-  void add_one(const codegen::Store& each) { add(each.field, each.component, each.value); }
+  void add_one(const codegen::Store& each) {
+    add(each.field, each.component, each.value, each.offset);
+  }
   void add_one(const codegen::Reduction& each) { add(each.reducer, each.value); }
   void add_one(const codegen::Slice& each) { add(each.start, each.stop, each.step); }
   void add_one(const codegen::ScheduleParts& parts) {

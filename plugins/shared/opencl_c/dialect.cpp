@@ -34,6 +34,8 @@ void add_nvidia_shuffles(sdk::Dialect& dialect) {
   dialect.set("prelude", std::string(prelude).append(ptx_shuffles));
   dialect.set("subgroup.size", "32");
   dialect.set("subgroup.shuffle", "as_$type(kernport_shuffle_$bytes(as_$mask($0), $1))");
+  dialect.set("subgroup.barrier",
+              R"(__asm__ __volatile__("bar.warp.sync 0xffffffff;" ::: "memory");)");
 }
 
 void add_intel_shuffles(sdk::Dialect& dialect) {

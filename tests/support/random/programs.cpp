@@ -66,6 +66,58 @@ class ProgramWriter {
     return text_;
   }
 
+  std::string streaming(Type type) {
+    line("param {} = 0.3", untyped_parameter);
+    const int components = dice_.pick({2, 3, 4, 9});
+    line("field f, g : {}[{}]({})", name_of(type), rank_, components);
+    line("field wall : u8[{}]", rank_);
+    line("param q : {} = {}", name_of(type), type == Type::boolean ? "true" : "3");
+    const DrawnField in_place{"f", type, components};
+    DrawnField pushed{"g", type, components};
+    const bool has_over = dice_.one_in(4);
+    // In place, no other rule keeps the cells apart.
+    const auto rule = [&] {
+      return dice_.one_in(3) ? fmt::format("constant({})", dice_.one_in(2) ? "0" : "q")
+                             : "periodic";
+    };
+    const bool is_open = !has_over && dice_.one_in(6);
+    for (int axis = 0; axis < rank_; ++axis)
+      for (const std::string_view side : {"low", "high"})
+        if (!is_open || dice_.one_in(2)) line("boundary f axis {} {} = {}", axis, side, rule());
+    line("boundary g = {}", dice_.one_in(2) ? "periodic" : rule_for(pushed));
+    line("boundary wall = nearest");
+
+    line("kernel stream{} {{", has_over ? over_slices() : "");
+    const int reach = dice_.pick({1, 1, 1, 2, 3, 5, 17});
+    const auto place_in = [&](const DrawnField& field, int component) {
+      const std::string offset = for_each_axis([&](int axis) {
+        return std::to_string(axis + 1 == rank_ ? dice_.between(-reach, reach)
+                                                : dice_.between(-1, 1));
+      });
+      return fmt::format("{}{}({})", field.name, offset, component);
+    };
+    std::vector<std::string> targets;
+    std::vector<Leaf> held;
+    for (int component = 0; component < components; ++component) {
+      targets.push_back(place_in(in_place, component));
+      held.push_back({fmt::format("x{}", names_++), type});
+      line("  let {} = {}", held.back().text, targets.back());
+    }
+    if (dice_.one_in(2)) targets.push_back(place_in(pushed, 1));
+    const bool has_walls = dice_.one_in(2);
+    if (has_walls) line("  if {} % 4 != 1 {{", neighbour_of({"wall", Type::u8, 0}, 1));
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      // Mostly not from its own place, so that only the generator orders the load and the store.
+      const std::vector<Leaf> terms = {held[(at + 1) % held.size()],
+                                       {fmt::format("index({})", rank_ - 1), Type::i64}};
+      if (at < held.size() || !has_walls) line("  {} = {}", targets[at], mixture(type, terms));
+    }
+    if (has_walls) line("  }}");
+    if (dice_.one_in(4)) declare_reduction({{}, {held, {widened(type)}}});
+    line("}}");
+    return text_;
+  }
+
  private:
   template <class... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
@@ -308,6 +360,10 @@ class ProgramWriter {
 
 std::string random_program(Dice& dice, int rank, Type type) {
   return ProgramWriter(dice, rank).program(type);
+}
+
+std::string random_streaming(Dice& dice, int rank, Type type) {
+  return ProgramWriter(dice, rank).streaming(type);
 }
 
 std::string random_time_loop(Dice& dice, int rank, Type type, int reach) {

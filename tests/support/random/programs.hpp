@@ -15,4 +15,8 @@ std::string random_program(Dice& dice, int rank, Type type);
 // finite and keep changing, and no shape of a few cells a side or more is refused.
 std::string random_time_loop(Dice& dice, int rank, Type type, int reach);
 
+// One kernel that stores at offsets: to a field of `type` in place, and to one that it does not
+// read.
+std::string random_streaming(Dice& dice, int rank, Type type);
+
 }  // namespace kernport::test

@@ -155,6 +155,19 @@ Combiner combiner_of(Reducer reducer) {
   }
 }
 
+// None if the store is dropped.
+std::optional<Place> destination_of(const Kernel& kernel, const Store& store, Place place,
+                                    const Shape& shape) {
+  for (std::size_t axis = 0; axis < place.size(); ++axis) {
+    place[axis] += store.offset.at(axis);
+    if (place[axis] >= 0 && place[axis] < shape[axis]) continue;
+    const Sides& sides = kernel.sources.at(store.source).rules.at(axis);
+    if ((place[axis] < 0 ? sides.low : sides.high).kind != Rule::periodic) return std::nullopt;
+    place[axis] = fold(Rule::periodic, place[axis], shape[axis]).index;
+  }
+  return place;
+}
+
 Result<> run_kernel(const Program& program, const Kernel& kernel, State& state) {
   KERNPORT_LET(cells, covered_cells(kernel, state.shape));
   const State before = state;
@@ -165,8 +178,9 @@ Result<> run_kernel(const Program& program, const Kernel& kernel, State& state) 
     Evaluator evaluate(program, kernel, before, cell);
     for (const Store& store : kernel.stores) {
       const Field& field = program.fields.at(store.field);
-      state.fields.at(store.field)
-          .set(element_of(field, store.component, cell, state.shape), evaluate(store.value));
+      if (const auto place = destination_of(kernel, store, cell, state.shape))
+        state.fields.at(store.field)
+            .set(element_of(field, store.component, *place, state.shape), evaluate(store.value));
     }
     for (const Reduction& reduction : kernel.reductions) {
       Number& total = state.totals.at(reduction.total).value();

@@ -69,9 +69,9 @@ void Group::read_cell(const Item& item, Evaluation& values) const {
 
 void Group::finish_cell(const Item& item, Evaluation& values, Accumulators& accumulators) const {
   if (frame_.kernel().stores.empty() && frame_.kernel().reductions.empty()) return;
-  const Value yes = frame_.writer().values().truth(true);
   frame_.writer().when(is_inside(item), [&] {
-    write_results(frame_, cell_of(item), values, {yes, yes}, accumulators);
+    const Cells cell = cell_of(item);
+    write_results(frame_, {.origin = cell.first}, cell, values, accumulators);
   });
 }
 

@@ -20,6 +20,8 @@ static kp_machine* kp_here;
 #define gridDim (kp_here->group_count)
 
 inline void __syncthreads() { kp_here->barrier(); }
+inline void __builtin_amdgcn_fence(int, const char*) { asm volatile("" ::: "memory"); }
+inline void __builtin_amdgcn_wave_barrier() { kp_here->shuffle(0, 0, 1); }
 inline void __builtin_amdgcn_s_sleep(int) { kp_here->sleep(); }
 
 template <class T>

@@ -7,44 +7,48 @@
 namespace kernport::codegen::language {
 namespace {
 
-// A store that a step must make, since its place is not the cell that the kernel's grid gives.
-struct StoreByStep {
-  Cells::Stored stored;
-  Expr value{};
-  std::optional<int> source = {};  // which has the rules for its offset
-};
+// Narrowing a choice rounds whatever it chooses, so its branches need not be rounded first.
+Expr without_rounding(Typing& typing, Expr expr, Type type, int depth = 4) {
+  const Graph& graph = typing.graph();
+  const Node node = graph[expr];
+  if (node.op == Op::select && depth > 0) {
+    const Expr yes = without_rounding(typing, graph.operand(expr, 1), type, depth - 1);
+    const Expr no = without_rounding(typing, graph.operand(expr, 2), type, depth - 1);
+    return typing.make(Op::select, node.type, {graph.operand(expr, 0), yes, no});
+  }
+  if (node.op != Op::convert) return expr;
+  const Expr rounded = graph.operand(expr, 0);
+  if (graph[rounded].op != Op::convert || graph[rounded].type != type) return expr;
+  return graph[graph.operand(rounded, 0)].type == node.type ? graph.operand(rounded, 0) : expr;
+}
 
 // Undoes the widening with which a slot holds it.
 Expr narrowed(Typing& typing, Expr expr, Type type) {
   const Graph& graph = typing.graph();
-  if (type != widened(type) && graph[expr].op == Op::convert &&
-      graph[graph.operand(expr, 0)].type == type)
+  if (type == widened(type)) return typing.convert(expr, type);
+  if (graph[expr].op == Op::convert && graph[graph.operand(expr, 0)].type == type)
     return graph.operand(expr, 0);
-  return typing.convert(expr, type);
+  return typing.convert(without_rounding(typing, expr, type), type);
 }
 
-// Where steps store, all values are pinned first: a read must not be put off until after a store.
-std::vector<StoreByStep> collect_results(Draft& draft) {
+// Over a list steps must store, since the place is not the cell that the kernel's grid gives. Those
+// are returned. All values are then pinned first: a read must not be put off until after a store.
+std::vector<Store> collect_results(Draft& draft) {
   Typing& typing = draft.typing;
-  const auto needs_step = [&](const Cells::Stored& stored) {
-    return draft.cells.follows_list() || stored.slot.offset != PerAxis<int>{};
-  };
-  const bool pins = std::ranges::any_of(draft.cells.stored(), needs_step);
+  const bool by_steps = draft.cells.follows_list() && !draft.cells.stored().empty();
   const auto pinned = [&](const std::string& name, Expr expr) {
-    return pins ? draft.steps.pin(name, expr) : expr;
+    return by_steps ? draft.steps.pin(name, expr) : expr;
   };
 
-  std::vector<StoreByStep> by_steps;
+  std::vector<Store> listed;
   for (const Cells::Stored& stored : draft.cells.stored()) {
     const Slot& slot = stored.slot;
     const Value* held = draft.flow.find(slot);
     if (held == nullptr) continue;
     const Expr value = narrowed(
         typing, pinned(typing.context().field(slot.which).name, held->typed()->expr), *slot.type);
-    if (needs_step(stored))
-      by_steps.push_back({stored, value});
-    else
-      draft.kernel.stores.push_back({slot.which, slot.component, value});
+    (by_steps ? listed : draft.kernel.stores)
+        .push_back({slot.which, slot.component, value, slot.offset});
   }
   for (const Slot& slot : draft.reductions) {
     Expr value = draft.flow.value_of(slot, 0).value()->typed()->expr;
@@ -55,38 +59,24 @@ std::vector<StoreByStep> collect_results(Draft& draft) {
         {slot.which, static_cast<Reducer>(slot.component),
          pinned(typing.context().program.totals[slot.which].name, value)});
   }
-  return by_steps;
+  return listed;
 }
 
-// Beyond the edge, a store wraps around where the rule is `periodic`, and is dropped otherwise.
-void write_store(Draft& draft, const StoreByStep& store) {
-  Typing& typing = draft.typing;
-  const Slot& slot = store.stored.slot;
-  const int leading_axes = typing.context().program.rank - draft.cells.axes();
-  Step step{Step::store, {store.value}, slot.which, slot.component};
-  for (int own = 0; Expr index : draft.cells.coordinates(slot.offset)) {
-    const int axis = leading_axes + own;
-    const int offset = slot.offset[axis];
-    const Expr length = draft.cells.length(own++);
-    const auto is_below = [&](Expr limit) {
-      return typing.make(Op::less, Type::boolean, {index, limit});
-    };
-    const Expr zero = typing.constant(Literal(0), Type::i64);
-    if (offset != 0 &&
-        rule_of(draft.kernel.sources[*store.source], axis, offset > 0).kind == Rule::periodic) {
-      // A division is slow, and one cell beyond the edge needs none.
-      if (offset == 1)
-        index = typing.make(Op::select, Type::i64, {is_below(length), index, zero});
-      else if (offset == -1)
-        index =
-            typing.make(Op::select, Type::i64,
-                        {is_below(zero), typing.make(Op::add, Type::i64, {index, length}), index});
-      else
-        index = typing.make(Op::modulo, Type::i64, {index, length});
-    }
-    step.operands.push_back(index);
+// By its access, a store at an offset gets boundary rules and a say in the cells covered.
+void add_accesses_of_stores(Draft& draft) {
+  auto store = draft.kernel.stores.begin();
+  for (const Cells::Stored& stored : draft.cells.stored()) {
+    if (draft.cells.follows_list() || draft.flow.find(stored.slot) == nullptr) continue;
+    if (store->is_at_offset())
+      store->source = draft.cells.add_access(stored.slot, stored.at).source;
+    ++store;
   }
-  draft.steps.add(std::move(step), draft.kernel.group ? Guard(draft.cells.is_on_grid()) : Guard());
+}
+
+void write_listed_store(Draft& draft, const Store& store) {
+  Step step{Step::store, {store.value}, store.field, store.component};
+  for (const Expr index : draft.cells.coordinates(store.offset)) step.operands.push_back(index);
+  draft.steps.add(std::move(step), Guard());
 }
 
 // Only now, since a weak `let` gets its node when it is used.
@@ -114,19 +104,17 @@ void measure_fields_grid(Draft& draft) {
 
 Result<> finish_kernel(Draft& draft, Evaluator& evaluator, const Boundaries& boundaries) {
   Kernel& kernel = draft.kernel;
-  std::vector<StoreByStep> by_steps = collect_results(draft);
+  const std::vector<Store> listed = collect_results(draft);
   record_names(draft);
   evaluator.drop_unused_reads(kernel);
-  for (StoreByStep& store : by_steps)
-    if (!draft.cells.follows_list())
-      store.source = draft.cells.add_access(store.stored.slot, store.stored.at).source;
+  add_accesses_of_stores(draft);
 
   KERNPORT_TRY(boundaries.attach(kernel, draft.cells.listed()));
   KERNPORT_TRY(check_independence(draft));
   if (!kernel.over) KERNPORT_TRY(draft.cells.warn_of_missing_boundaries());
   if (kernel.group) KERNPORT_TRY(refuse_divergence(draft));
 
-  for (const StoreByStep& store : by_steps) write_store(draft, store);
+  for (const Store& store : listed) write_listed_store(draft, store);
   if (kernel.grid != draft.cells.grid()) measure_fields_grid(draft);
   return {};
 }

@@ -28,7 +28,8 @@ class IndependenceCheck {
       : cells_(draft.cells), kernel_(draft.kernel), context_(draft.typing.context()) {
     for (const Cells::Stored& stored : cells_.stored())
       stored_[{stored.slot.which, stored.slot.component}].push_back(stored);
-    if (!kernel_.body.empty()) find_used_reads();
+    if (!kernel_.body.empty() || std::ranges::any_of(kernel_.stores, &Store::is_at_offset))
+      find_used_reads();
   }
 
   Result<> run() const {
@@ -190,7 +191,7 @@ class IndependenceCheck {
   const Kernel& kernel_;
   Context& context_;
   std::map<Component, std::vector<Cells::Stored>> stored_;
-  // Both only of a kernel with a body: in any other, a cell stores to itself alone.
+  // Both are empty if each cell stores to itself alone.
   std::set<std::size_t> used_accesses_;
   std::set<Component> gathered_elsewhere_;
 };
