@@ -1,5 +1,5 @@
 kernport_add_part(kernport_grid *.cpp api/*.cpp arrays/*.cpp blocks/*.cpp fused/*.cpp kernels/*.cpp
-                  storage/*.cpp tune/*.cpp)
+                  split/*.cpp storage/*.cpp tune/*.cpp)
 target_link_libraries(kernport_grid PRIVATE Threads::Threads)
 kernport_add_part(kernport_files files/*.cpp)
 target_link_libraries(kernport_files PRIVATE PNG::PNG Threads::Threads)

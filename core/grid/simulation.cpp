@@ -5,6 +5,7 @@
 #include "grid/explain.hpp"
 #include "grid/stopwatch.hpp"
 #include "grid/storage/shaping.hpp"
+#include "grid/storage/transfer.hpp"
 #include "runtime/attachment.hpp"
 
 using namespace kernport;
@@ -33,6 +34,33 @@ Result<> kernport_simulation::use_queue(Queue queue) {
 Result<> kernport_simulation::set(int parameter, const kernport_scalar& value) {
   step_graph_.forget();
   return scalars_.set(parameter, value);
+}
+
+bool kernport_simulation::is_split(int field) const {
+  return !team().is_alone() && program_->ir.fields[field].grid == codegen::main_grid;
+}
+
+Result<codegen::Box> kernport_simulation::own_box(int field, int /*member*/) const {
+  KERNPORT_LET(whole, grid_of(field));
+  codegen::Box box{};
+  for (int axis = 0; axis < whole.rank; ++axis) box[axis].stop = whole.shape[axis];
+  return box;
+}
+
+Result<> kernport_simulation::read_box(int field, const codegen::Box& box,
+                                       std::span<std::byte> to) {
+  KERNPORT_LET(whole, grid_of(field));
+  KERNPORT_LET(held, array(field));
+  const grid::Window window = grid::window_on(whole, *held, box);
+  return grid::download(site_.queue, window.grid, window.array, 0, to);
+}
+
+Result<> kernport_simulation::write_box(int field, const codegen::Box& box,
+                                        std::span<const std::byte> from) {
+  KERNPORT_LET(whole, grid_of(field));
+  KERNPORT_LET(held, array(field));
+  const grid::Window window = grid::window_on(whole, *held, box);
+  return grid::upload(site_.queue, window.grid, window.array, 0, from);
 }
 
 Result<> kernport_simulation::reshape(int field, std::span<const std::int64_t> shape) {

@@ -27,6 +27,16 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<kernport::grid::Grid> grid_of(int field) const {
     return kernport::grid::grid_of(program_->ir, site_, program_->ir.fields[field].grid);
   }
+  const kernport::grid::Team& team() const { return site_.team; }
+  // Otherwise each member holds all of the field.
+  bool is_split(int field) const;
+  // The cells of grid_of(field) that a member answers for: all of them unless the field is split.
+  [[nodiscard]] Result<kernport::codegen::Box> own_box(int field, int member) const;
+  // These copy a box of this member's own cells, in C order. The others take no part.
+  [[nodiscard]] Result<> read_box(int field, const kernport::codegen::Box& box,
+                                  std::span<std::byte> to);
+  [[nodiscard]] Result<> write_box(int field, const kernport::codegen::Box& box,
+                                   std::span<const std::byte> from);
   [[nodiscard]] Result<> reshape(int field, std::span<const std::int64_t> shape);
   // A field that awaits its shape takes the view's.
   [[nodiscard]] Result<> bind(int field, const kernport_array& view);

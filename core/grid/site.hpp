@@ -1,6 +1,7 @@
 // Where a simulation's work goes.
 #pragma once
 
+#include "grid/split/team.hpp"
 #include "grid/storage/array.hpp"
 #include "grid/target.hpp"
 
@@ -14,6 +15,7 @@ struct Site {
   Grid grid;                        // the main one
   Module prebuilt;                  // if there is one, all code comes from it
   codegen::GivenShapes given = {};  // of the other grids that have a `?`
+  Team team = {};
 };
 
 // Any of the program's grids. None while it waits for data.

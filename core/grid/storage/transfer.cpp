@@ -104,6 +104,16 @@ void copy_cells(int size, std::byte* to, std::int64_t to_step, const std::byte* 
 
 }  // namespace
 
+Window window_on(Grid grid, Array array, const codegen::Box& box) {
+  for (int axis = 0; axis < grid.rank; ++axis) {
+    // Whole planes have nothing between them that is not theirs.
+    if (axis > 0 && box[axis].count() != grid.shape[axis]) array.is_own = false;
+    array.layout.offset += box[axis].first * array.layout.strides[axis];
+    grid.shape[axis] = box[axis].count();
+  }
+  return {grid, std::move(array)};
+}
+
 Result<> upload(const Queue& queue, const Grid& grid, const Array& to, std::int64_t first,
                 std::span<const std::byte> from) {
   const int size = to.cell_size;

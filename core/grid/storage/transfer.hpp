@@ -11,4 +11,11 @@ namespace kernport::grid {
 [[nodiscard]] Result<> download(const Queue& queue, const Grid& grid, const Array& from,
                                 std::int64_t first, std::span<std::byte> to);
 
+// Some cells of an array, as an array of their own.
+struct Window {
+  Grid grid;
+  Array array;
+};
+Window window_on(Grid grid, Array array, const codegen::Box& box);
+
 }  // namespace kernport::grid

@@ -16,5 +16,6 @@
 #include <kernport/runtime.h>
 #include <kernport/series.h>
 #include <kernport/simulation.h>
+#include <kernport/team.h>
 
 #endif
