@@ -6,8 +6,8 @@ if(WIN32)
 endif()
 
 add_library(kernport_platform STATIC library.cpp system.cpp
-  ${system}/files.cpp ${system}/library.cpp ${system}/private_files.cpp ${system}/process.cpp
-  ${system}/system.cpp)
+  ${system}/file_lock.cpp ${system}/files.cpp ${system}/library.cpp ${system}/private_files.cpp
+  ${system}/process.cpp ${system}/system.cpp)
 target_include_directories(kernport_platform PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kernport_platform PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(kernport_platform PUBLIC kernport_headers

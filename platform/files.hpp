@@ -35,6 +35,8 @@ Outcome<int> create_new_file(const std::filesystem::path& path, bool owner_only)
 std::error_code write_all(int descriptor, std::span<const std::byte> bytes);
 std::error_code flush_to_disk(int descriptor);
 std::error_code close_file(int descriptor);
+// Sees the names in it onto the disk, as far as the file system can be asked to.
+std::error_code flush_directory(const std::filesystem::path& directory);
 
 // As far as the user and the file system allow.
 void copy_permissions(const std::filesystem::path& from, int descriptor);

@@ -18,7 +18,13 @@ int terminal_width();
 // error that can be reported.
 void prepare_standard_streams();
 
-// Puts off a first Ctrl-C or request to end until `work` has returned.
+// Puts off a first Ctrl-C or request to end until `work` has returned, or if calls overlap, until
+// all have. A second ends the process at once. If `work` fails, the signal is put off until
+// `end_if_interrupted`, so that the failure can be reported.
 Result<> without_interruption(const std::function<Result<>()>& work);
+// Whether one has been put off.
+bool is_interrupted();
+// Ends the process as that signal would have.
+void end_if_interrupted();
 
 }  // namespace kernport::platform

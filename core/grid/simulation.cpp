@@ -122,6 +122,20 @@ Result<> kernport_simulation::set_state(int total, const kernport_scalar& value)
   return executor_.totals().write(total, bits);
 }
 
+grid::Milestone kernport_simulation::milestone() const {
+  return {scalars_.iteration(), initialised_, has_ended_, conductor_.has_values(),
+          conductor_.is_between_blocks()};
+}
+
+void kernport_simulation::set_milestone(const grid::Milestone& milestone) {
+  scalars_.set_iteration(milestone.iteration);
+  initialised_ = milestone.is_initialised;
+  has_ended_ = milestone.has_ended;
+  conductor_.set_has_values(milestone.has_value);
+  conductor_.set_between_blocks(milestone.is_whole);
+  step_graph_.forget();
+}
+
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
   KERNPORT_TRY(check_not_recording());
   KERNPORT_TRY(prepare(steps, with_finish));
@@ -130,7 +144,8 @@ Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
   if (progress_)
     conductor_.on_check_in([this, first, steps] {
       const std::uint64_t done = scalars_.iteration() - first;
-      return progress_(done, has_ended_ ? done : steps);
+      if (!progress_(done, has_ended_ ? done : steps)) must_stop_ = true;
+      return keeps_steps_whole_ || !must_stop_;
     });
   return conclude(enqueue_run(steps, with_finish));
 }
@@ -182,6 +197,8 @@ Result<> kernport_simulation::enqueue_run(std::uint64_t steps, bool with_finish)
 }
 
 Result<> kernport_simulation::enqueue_step(Actions actions) {
+  if (must_stop_)
+    return fail(Status::cancelled, "the run was stopped after step {}", scalars_.iteration());
   KERNPORT_TRY(conductor_.enqueue(actions, "step", scalars_.iteration() + 1));
   scalars_.count_steps(1);
   return {};
@@ -225,7 +242,7 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
   std::uint64_t done = 0;
   std::uint64_t batch = 1;
   KERNPORT_TRY(site_.queue.finish());
-  while (progress_(done, steps)) {
+  while (!must_stop_ && progress_(done, steps)) {
     if (done == steps) return {};
     const grid::Stopwatch since_report;
     do {
@@ -237,7 +254,7 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
       if (done == steps) KERNPORT_TRY(catch_up());
       KERNPORT_TRY(site_.queue.finish());
       if (watch.seconds() < interval / 4) batch *= 2;
-    } while (done < steps && since_report.seconds() < interval);
+    } while (done < steps && !must_stop_ && since_report.seconds() < interval);
   }
   KERNPORT_TRY(catch_up());
   return fail(Status::cancelled, "the run was stopped after {} of {} steps", done, steps);
@@ -246,6 +263,7 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
 // However a run ends, the caller's arrays hold their own fields and nothing still works on them.
 Result<> kernport_simulation::conclude(Result<> outcome) {
   steps_owed_ = 0;
+  must_stop_ = false;
   Result<> settled = fields_.settle();
   if (!fused_steps_.is_on() && fields_.release_spares()) {
     executor_.forget_arrays();

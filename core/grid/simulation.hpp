@@ -4,6 +4,7 @@
 #include "grid/blocks/conductor.hpp"
 #include "grid/blocks/step_graph.hpp"
 #include "grid/fused/fused_steps.hpp"
+#include "grid/milestone.hpp"
 #include "grid/program.hpp"
 #include "grid/tune/tuner.hpp"
 
@@ -24,6 +25,8 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   [[nodiscard]] Result<const kernport::grid::Array*> array(int field) {
     return fields_.require(field);
   }
+  // Otherwise the field is zero.
+  bool has_memory(int field) const { return static_cast<bool>(fields_.arrays()[field]->buffer); }
   [[nodiscard]] Result<kernport::grid::Grid> grid_of(int field) const {
     return kernport::grid::grid_of(program_->ir, site_, program_->ir.fields[field].grid);
   }
@@ -46,7 +49,12 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
 
   const kernport::grid::FusedSteps& fused_steps() const { return fused_steps_; }
   bool has_ended() const { return has_ended_; }
+  kernport::grid::Milestone milestone() const;
+  void set_milestone(const kernport::grid::Milestone& milestone);
+  // The checksums of the manifests that it has restored or saved, and so may replace.
+  std::set<std::uint64_t>& lineage() { return lineage_; }
 
+  void keep_steps_whole(bool is_wanted) { keeps_steps_whole_ = is_wanted; }
   void on_progress(Progress progress) { progress_ = std::move(progress); }
   [[nodiscard]] Result<> run(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> call(int kernel);
@@ -84,4 +92,7 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   bool initialised_ = false;
   Actions ending_;  // of `step until`
   bool has_ended_ = false;
+  bool keeps_steps_whole_ = false;
+  bool must_stop_ = false;  // as was asked in the middle of a block that is kept whole
+  std::set<std::uint64_t> lineage_;
 };

@@ -89,6 +89,14 @@ std::error_code flush_to_disk(int descriptor) {
 
 std::error_code close_file(int descriptor) { return error_of(close(descriptor)); }
 
+std::error_code flush_directory(const fs::path& directory) {
+  const int descriptor = open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return errno == EACCES ? std::error_code() : from_errno();
+  const std::error_code error = flush_to_disk(descriptor);
+  close(descriptor);
+  return error;
+}
+
 void copy_permissions(const fs::path& from, int descriptor) {
   struct stat old {};
   if (stat(from.c_str(), &old) != 0) return;

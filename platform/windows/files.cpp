@@ -108,6 +108,13 @@ std::error_code close_file(int descriptor) {
   return _close(descriptor) == 0 ? std::error_code() : from_errno();
 }
 
+// Not every file system flushes directories.
+std::error_code flush_directory(const fs::path& directory) {
+  if (const OwnedHandle opened = open_shared(directory, GENERIC_WRITE))
+    FlushFileBuffers(opened.get());
+  return {};
+}
+
 void copy_permissions(const fs::path& from, int descriptor) {
   PSECURITY_DESCRIPTOR security = nullptr;
   if (GetNamedSecurityInfoW(from.c_str(), SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, nullptr,

@@ -16,9 +16,11 @@ namespace kernport::platform {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<int> postponers = 0;
 
 BOOL WINAPI postpone_the_first(DWORD event) {
-  return (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) && !interrupted.exchange(true);
+  return (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) && postponers > 0 &&
+         !interrupted.exchange(true);
 }
 
 }  // namespace
@@ -48,11 +50,18 @@ void prepare_standard_streams() {
 }
 
 Result<> without_interruption(const std::function<Result<>()>& work) {
-  SetConsoleCtrlHandler(postpone_the_first, TRUE);
+  [[maybe_unused]] static const BOOL is_installed = SetConsoleCtrlHandler(postpone_the_first, TRUE);
+  const bool is_waiting = interrupted;
+  ++postponers;
   Result<> result = work();
-  SetConsoleCtrlHandler(postpone_the_first, FALSE);
-  if (interrupted) ExitProcess(STATUS_CONTROL_C_EXIT);
+  if (--postponers == 0 && result && !is_waiting) end_if_interrupted();
   return result;
+}
+
+bool is_interrupted() { return interrupted; }
+
+void end_if_interrupted() {
+  if (interrupted) ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
 }  // namespace kernport::platform

@@ -21,6 +21,9 @@ struct RunFlags {
   std::vector<std::string> settings;
   std::vector<std::string> outputs;
   std::optional<std::string> out_every;
+  std::optional<std::string> checkpoint;
+  std::optional<std::string> checkpoint_every;
+  std::optional<std::string> resume;
   ScheduleFlags schedule;
   std::optional<std::string> tune;
   std::optional<std::string> binary;

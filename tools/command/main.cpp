@@ -47,6 +47,12 @@ void declare(CLI::App& command, RunFlags& flags) {
            "Save a field (.npy, .vti, .png) or a record (.npy, .csv)");
   command.add_option("--out-every", flags.out_every, "Also save numbered outputs, every N steps")
       ->option_text("N");
+  command.add_option("--checkpoint", flags.checkpoint, "Save all state at the end, and on Ctrl-C")
+      ->option_text("DIR");
+  command.add_option("--checkpoint-every", flags.checkpoint_every, "And every N steps")
+      ->option_text("N");
+  command.add_option("--resume", flags.resume, "Go on from a checkpoint, to --steps in all")
+      ->option_text("DIR");
   add_schedule(command, flags.schedule);
   command.add_flag("--tune", flags.tune,
                    "Find and remember the best schedule; --tune=S: in S seconds");
@@ -208,7 +214,7 @@ int main(int argc, char** argv) {
   using namespace kernport::command;
   kernport::platform::prepare_standard_streams();
   const kernport::Result<> result = dispatch_and_catch(argc, argv);
-  if (result) return 0;
-  show(result.error());
-  return exit_status(result.error().status);
+  if (!result) show(result.error());
+  kernport::platform::end_if_interrupted();
+  return result ? 0 : exit_status(result.error().status);
 }

@@ -3,6 +3,7 @@
 #include <kernport/files.hpp>
 #include <numeric>
 
+#include "checkpoints.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "platform/terminal.hpp"
@@ -44,7 +45,8 @@ std::vector<kernport_scalar_info> with_states(std::vector<kernport_scalar_info> 
 }
 
 Result<Shape> choose_shape(const RunFlags& flags, const Program& program,
-                           const std::vector<Assignment>& inputs) {
+                           const std::vector<Assignment>& inputs, std::uint64_t steps) {
+  if (flags.resume) return shape_to_resume(flags, program, steps);
   if (flags.shape) return parse_shape(*flags.shape);
   for (const auto& [name, path] : inputs) {
     KERNPORT_LET(field, program.field(name));
@@ -73,14 +75,31 @@ Result<SimulationOptions> choose_options(const RunFlags& flags, const Program& p
   return SimulationOptions{device, schedule, module};
 }
 
-Result<> apply_setting(const Simulation& simulation, const std::string& text) {
+Result<> apply_setting(const Simulation& simulation, const std::string& text, bool is_resumed) {
   KERNPORT_LET(setting, parse_assignment(text, "--set", "alpha=0.2"));
+  // For a state it gives the first value, which lies in the past.
+  const auto states = simulation.program().states();
+  if (is_resumed && std::ranges::count(states, setting.name, &kernport_scalar_info::name) > 0) {
+    tell_line(fmt::format("--set {} is passed over: the checkpoint has that state", text));
+    return {};
+  }
   const auto scalars = with_states(simulation.program().parameters(), simulation.program());
   const auto found = std::ranges::find(scalars, setting.name, &kernport_scalar_info::name);
   // The library's refusal suggests the nearest name.
   if (found == scalars.end()) return simulation.set(setting.name, 0.0);
   KERNPORT_LET(value, parse_setting(setting, found->type));
   return simulation.set(setting.name, value);
+}
+
+// The command line of the first run still serves, so its inputs are no mistake.
+Result<> resume_from(const std::string& directory, const Simulation& simulation,
+                     std::vector<Assignment>& inputs) {
+  for (const Assignment& input : inputs) KERNPORT_TRY(simulation.program().field(input.name));
+  KERNPORT_TRY(restore(simulation, directory));
+  tell_line(fmt::format("resumed from '{}' after step {}", directory, simulation.iteration()));
+  for (const auto& [name, path] : std::exchange(inputs, {}))
+    tell_line(fmt::format("--in {}={} is passed over: the checkpoint has that field", name, path));
+  return {};
 }
 
 Result<> tune(const Simulation& simulation, double budget) {
@@ -96,16 +115,23 @@ Result<> tune(const Simulation& simulation, double budget) {
   return {};
 }
 
-Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Series& series) {
+Result<> run_steps(const Simulation& simulation, std::uint64_t steps, const Series& series,
+                   Checkpoints& checkpoints) {
   const Shape shape = simulation.shape();
   ProgressMeter meter(std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()),
-                      steps == no_limit ? 0 : steps);
+                      steps == no_limit ? 0 : steps - simulation.iteration());
   std::optional<std::uint64_t> reported;
-  Result<> result = series.run(simulation, steps, [&](std::uint64_t done, std::uint64_t) {
-    // A long loop reports one step again and again.
-    if (std::exchange(reported, done) != done) meter.update(done);
-    return true;
-  });
+  bool is_stopping = false;
+  Result<> result =
+      series.run(simulation, steps, checkpoints, [&](std::uint64_t done, std::uint64_t) {
+        // A long loop reports one step again and again.
+        if (std::exchange(reported, done) != done) meter.update(done);
+        if (!checkpoints.are_on() || !platform::is_interrupted()) return true;
+        meter.erase_bar();
+        if (!std::exchange(is_stopping, true))
+          tell_line("stopping with a checkpoint; a second signal ends the run at once");
+        return false;
+      });
   meter.erase_bar();
   if (result) tell_line(meter.summary(simulation.info().fused_steps));
   return result;
@@ -131,16 +157,19 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_LET(budget, parse_budget(flags.tune.value_or("true")));
   KERNPORT_LET(inputs, parse_inputs(flags));
   KERNPORT_LET(outputs, parse_outputs(flags));
+  KERNPORT_LET(checkpoints, Checkpoints::parse(flags));
   KERNPORT_LET(program, read_program(flags.file));
   if (!flags.steps && program.info().ends_by_itself) steps = no_limit;
   KERNPORT_LET(series, Series::parse(flags.out_every, program, outputs, steps));
-  KERNPORT_LET(shape, choose_shape(flags, program, inputs));
+  KERNPORT_LET(shape, choose_shape(flags, program, inputs, steps));
 
   KERNPORT_LET(options, choose_options(flags, program));
   KERNPORT_LET(simulation, Simulation::create(program, shape, options));
+  if (flags.resume) KERNPORT_TRY(resume_from(*flags.resume, simulation, inputs));
   for (const std::string& setting : flags.settings)
-    KERNPORT_TRY(apply_setting(simulation, setting));
+    KERNPORT_TRY(apply_setting(simulation, setting, flags.resume.has_value()));
   KERNPORT_TRY(load_inputs(simulation, inputs, true));
+  KERNPORT_TRY(checkpoints.open(simulation));  // first, since outputs may lie in its directory
   KERNPORT_TRY(check_files(simulation, outputs));
   KERNPORT_TRY(series.check(simulation));
   KERNPORT_TRY(load_inputs(simulation, inputs, false));
@@ -148,7 +177,7 @@ Result<> run(const RunFlags& flags) {
   const Device device = simulation.device();
   tell_line(fmt::format("{}: {}", device.backend(), device.info().name));
   if (flags.tune) KERNPORT_TRY(tune(simulation, budget));
-  KERNPORT_TRY(run_steps(simulation, steps, series));
+  KERNPORT_TRY(run_steps(simulation, steps, series, checkpoints));
 
   // Results that can be delivered are, even if others cannot be.
   Result<> printed = print_scalars(simulation);

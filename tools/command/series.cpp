@@ -93,6 +93,41 @@ class Escort {
   std::shared_future<Result<>> written_;
 };
 
+// An interval of 0 has no multiples.
+bool is_multiple(std::uint64_t step, std::uint64_t interval) {
+  return interval != 0 && step % interval == 0;
+}
+
+std::uint64_t steps_to_multiple(std::uint64_t step, std::uint64_t interval) {
+  return interval == 0 ? UINT64_MAX : interval - step % interval;
+}
+
+Result<> advance_in_parts(const Simulation& simulation, std::uint64_t last_step,
+                          std::uint64_t frame_interval, Escort& escort, Checkpoints& checkpoints,
+                          const Progress& progress) {
+  while (true) {
+    const std::uint64_t first = simulation.iteration();
+    const std::uint64_t part =
+        std::min({last_step - first, steps_to_multiple(first, frame_interval),
+                  steps_to_multiple(first, checkpoints.interval())});
+    Result<> advanced = simulation.advance(part, progress);
+    const bool is_stopped = !advanced;
+    if (is_stopped && (!checkpoints.are_on() || advanced.error().status != Status::cancelled))
+      return advanced;
+
+    const std::uint64_t step = simulation.iteration();
+    if (step > first && is_multiple(step, frame_interval)) KERNPORT_TRY(escort.add(step));
+    const bool is_last = step == last_step || simulation.has_ended();
+    if (checkpoints.are_on() &&
+        (is_stopped || is_last || is_multiple(step, checkpoints.interval()))) {
+      // A resumed run writes no frame from before its checkpoint.
+      KERNPORT_TRY(escort.wait());
+      KERNPORT_TRY(is_stopped ? checkpoints.save_and_stop(step) : checkpoints.save(step));
+    }
+    if (is_last) return {};
+  }
+}
+
 }  // namespace
 
 Result<Series> Series::parse(const std::optional<std::string>& interval, const Program& program,
@@ -122,23 +157,24 @@ Result<> Series::check(const Simulation& simulation) const {
   return {};
 }
 
-Result<> Series::run(const Simulation& simulation, std::uint64_t steps,
-                     const Progress& progress) const {
-  if (interval_ == 0) return simulation.run(steps, progress);
+Result<> Series::run(const Simulation& simulation, std::uint64_t last_step,
+                     Checkpoints& checkpoints, const Progress& progress) const {
+  if (interval_ == 0 && !checkpoints.are_on())
+    return simulation.run(last_step - simulation.iteration(), progress);
   KERNPORT_LET(files, kernport::Series::create(simulation, fields_, last_step_));
+  if (simulation.iteration() > 0) KERNPORT_TRY(files.resume(simulation.iteration()));
   Logbook logbook(simulation, records_);
   Escort escort(files, logbook);
   const Progress goes_on = [&](std::uint64_t done, std::uint64_t total) {
     return progress(done, total) && !escort.has_failed();
   };
+  const auto take_steps = [&] {
+    return advance_in_parts(simulation, last_step, interval_, escort, checkpoints, goes_on);
+  };
   const Result<> ran = [&]() -> Result<> {
-    for (; steps >= interval_; steps -= interval_) {
-      const std::uint64_t due = simulation.iteration() + interval_;
-      KERNPORT_TRY(simulation.advance(interval_, goes_on));
-      if (simulation.iteration() < due) break;  // the program has ended by itself
-      KERNPORT_TRY(escort.add(due));
-    }
-    return simulation.run(steps, goes_on);
+    KERNPORT_TRY(simulation.keep_steps_whole(checkpoints.are_on()));
+    KERNPORT_TRY(checkpoints.are_on() ? platform::without_interruption(take_steps) : take_steps());
+    return simulation.run(0, goes_on);
   }();
   const Result<> written = escort.wait();
   if (ran && written) return {};

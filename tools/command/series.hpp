@@ -5,6 +5,8 @@
 #include <kernport/files.hpp>
 #include <optional>
 
+#include "checkpoints.hpp"
+
 namespace kernport::command {
 
 class Series {
@@ -17,9 +19,10 @@ class Series {
 
   // Fails as saving the first of its files would.
   [[nodiscard]] Result<> check(const Simulation& simulation) const;
-  // As Simulation::run, which it does in parts. The files of one are written during the next.
-  [[nodiscard]] Result<> run(const Simulation& simulation, std::uint64_t steps,
-                             const Progress& progress) const;
+  // As Simulation::run up to that step, which it does in parts that end at frames and checkpoints.
+  // The frame of one is written during the next.
+  [[nodiscard]] Result<> run(const Simulation& simulation, std::uint64_t last_step,
+                             Checkpoints& checkpoints, const Progress& progress) const;
 
  private:
   std::vector<Output> fields_;

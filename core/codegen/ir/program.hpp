@@ -194,6 +194,7 @@ struct Program {
   Block finish;
   std::string warnings;           // ready to print
   std::uint64_t fingerprint = 0;  // of the text
+  std::string words;              // its tokens as checkpoints know it, which can never change
 };
 
 }  // namespace kernport::codegen

@@ -38,6 +38,7 @@ Result<Program> parse(std::string_view text, std::string_view file_name) {
   KERNPORT_TRY(language::translate_blocks(context, file));
   context.program.warnings = opened.warnings();
   context.program.fingerprint = fnv1a(text);
+  context.program.words = std::move(file.words);
   return std::move(context.program);
 }
 

@@ -332,3 +332,12 @@ kernport_status kernport_simulation_on_progress(kernport_simulation* simulation,
     return {};
   });
 }
+
+kernport_status kernport_simulation_keep_steps_whole(kernport_simulation* simulation,
+                                                     uint32_t whole) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(simulation);
+    simulation->keep_steps_whole(whole != 0);
+    return {};
+  });
+}

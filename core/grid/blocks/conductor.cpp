@@ -29,7 +29,10 @@ Result<bool> Conductor::enqueue(codegen::Actions block, std::string_view name,
   number_ = number;
   since_check_in_.reset();
   rounds_ = 0;
-  return perform(block, 0);
+  is_between_blocks_ = false;
+  KERNPORT_LET(has_ended, perform(block, 0));
+  is_between_blocks_ = true;
+  return has_ended;
 }
 
 // Outside loops `round` is 0.

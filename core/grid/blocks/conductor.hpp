@@ -23,6 +23,11 @@ class Conductor {
 
   // A reduction has none until its kernel has run.
   bool has_value(int total) const { return has_value_[total]; }
+  const std::vector<bool>& has_values() const { return has_value_; }
+  void set_has_values(std::vector<bool> by_total) { has_value_ = std::move(by_total); }
+  // False from the start of a block to its end, which a failure never reaches.
+  bool is_between_blocks() const { return is_between_blocks_; }
+  void set_between_blocks(bool is_between) { is_between_blocks_ = is_between; }
   Rehearsal rehearsal() const { return {program_, fields_, executor_, scalars_, has_value_}; }
 
   // It is asked now and then while the loops of one block last long. It may be empty.
@@ -48,6 +53,7 @@ class Conductor {
   const Scalars& scalars_;
   Records& records_;
   std::vector<bool> has_value_;  // by total
+  bool is_between_blocks_ = true;
   CheckIn check_in_;
   std::set<const codegen::Loop*> warned_of_;
 

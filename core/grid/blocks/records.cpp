@@ -1,5 +1,6 @@
 #include "grid/blocks/records.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "codegen/lower/reduction.hpp"
@@ -49,6 +50,15 @@ Result<> Records::drain() {
 std::uint64_t Records::rows(int record) const {
   const codegen::Record& found = program_.records[record];
   return tables_[record].size() / size_of(found.type) / found.width();
+}
+
+void Records::extend(int record, std::span<const std::byte> elements) {
+  tables_[record].insert(tables_[record].end(), elements.begin(), elements.end());
+}
+
+void Records::clear() {
+  std::ranges::fill(tables_, std::vector<std::byte>());
+  ++edition_;
 }
 
 Result<> Records::append(std::span<const int> records, std::uint64_t cells, const Buffer& from,

@@ -2,7 +2,6 @@
 // the tape is full or the run ends.
 #pragma once
 
-#include <algorithm>
 #include <functional>
 
 #include "grid/site.hpp"
@@ -36,7 +35,10 @@ class Records {
   // The drained rows, as an array of the record's type.
   std::span<const std::byte> table(int record) const { return tables_[record]; }
   std::uint64_t rows(int record) const;
-  void clear() { std::ranges::fill(tables_, std::vector<std::byte>()); }
+  void extend(int record, std::span<const std::byte> elements);
+  void clear();
+  // While it stays the same, the tables only grow.
+  std::uint64_t edition() const { return edition_; }
 
  private:
   [[nodiscard]] Result<> append(std::span<const int> records, std::uint64_t cells,
@@ -47,6 +49,7 @@ class Records {
   const Site& site_;
   Tape tape_;
   std::vector<std::vector<std::byte>> tables_;
+  std::uint64_t edition_ = 0;
 };
 
 }  // namespace kernport::grid

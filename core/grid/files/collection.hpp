@@ -12,6 +12,8 @@ class Collection {
   explicit Collection(std::filesystem::path path) : path_(std::move(path)) {}
 
   const std::filesystem::path& path() const { return path_; }
+  // Takes over the entries that the file has for frames up to that step.
+  void recall(std::uint64_t last_step);
   // The frame lies beside the file, which is replaced whole.
   [[nodiscard]] Result<> add(const std::filesystem::path& frame, double time);
 

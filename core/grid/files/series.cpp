@@ -37,6 +37,13 @@ struct kernport_series : Counted<kernport_series> {
     return {};
   }
 
+  Result<> resume(std::uint64_t step) {
+    if (step_) return refuse("a series that has frames cannot resume");
+    for (Track& track : tracks_)
+      if (track.index) track.index->recall(step);
+    return {};
+  }
+
   Result<> add(std::uint64_t step, double time) {
     if (step_ && step <= *step_)
       return refuse("a frame of step {} cannot follow one of step {}", step, *step_);
@@ -140,6 +147,13 @@ kernport_status kernport_series_create(kernport_simulation* simulation,
 
 void kernport_series_retain(kernport_series* series) { retain(series); }
 void kernport_series_release(kernport_series* series) { release(series); }
+
+kernport_status kernport_series_resume(kernport_series* series, uint64_t step) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(series);
+    return series->resume(step);
+  });
+}
 
 kernport_status kernport_series_add(kernport_series* series, uint64_t step, double time) {
   return guard([&]() -> Result<> {

@@ -23,6 +23,7 @@ class Scalars {
 
   std::uint64_t iteration() const { return iteration_; }
   void count_steps(std::uint64_t steps) { iteration_ += steps; }
+  void set_iteration(std::uint64_t iteration) { iteration_ = iteration; }
   // What the device's clock will hold when the next launch runs.
   std::uint64_t clock() const { return clock_; }
   void set_clock(std::uint64_t clock) { clock_ = clock; }

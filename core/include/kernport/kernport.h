@@ -3,6 +3,7 @@
 #define KERNPORT_KERNPORT_H
 
 #include <kernport/arrays.h>
+#include <kernport/checkpoint.h>
 #include <kernport/embedded.h>
 #include <kernport/files.h>
 #include <kernport/graph.h>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kernport/arrays.hpp>
+#include <kernport/checkpoint.hpp>
 #include <kernport/embedded.hpp>
 #include <kernport/files.hpp>
 #include <kernport/program.hpp>

@@ -20,6 +20,10 @@ KERNPORT_API void kernport_series_retain(kernport_series* series);
 /* Releasing the last reference waits for the frame that is being written. */
 KERNPORT_API void kernport_series_release(kernport_series* series);
 
+/* Goes on from an earlier run that had come to `step`: each index keeps the frames that it lists up
+ * to there. Call it before the first frame. */
+KERNPORT_FALLIBLE kernport_status kernport_series_resume(kernport_series* series, uint64_t step);
+
 /* Waits as the next function does, copies the fields within the device, and leaves a thread to
  * write them. If there is no room for that copy, it writes them itself. `step` numbers the files,
  * and must rise from frame to frame. This call, and no other, uses the simulation. */

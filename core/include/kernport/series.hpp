@@ -20,6 +20,10 @@ class Series
     return adopt(made);
   }
 
+  // Each index keeps the frames that an earlier run listed, up to that step.
+  [[nodiscard]] Result<> resume(std::uint64_t step) const {
+    return check(kernport_series_resume(get(), step));
+  }
   // Takes a frame of the fields as they are. By default its time is its step.
   [[nodiscard]] Result<> add(std::uint64_t step, double time) const {
     return check(kernport_series_add(get(), step, time));

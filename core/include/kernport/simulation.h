@@ -174,5 +174,10 @@ typedef int32_t kernport_progress_function(void* context, uint64_t done, uint64_
 /* NULL removes the function. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_on_progress(
     kernport_simulation* simulation, kernport_progress_function* function, void* context);
+/* With 1, a stop that is asked for in the middle of a block waits for the end of that block,
+ * however long its loops take, so that a checkpoint can follow. With 0, the default, it does not.
+ */
+KERNPORT_FALLIBLE kernport_status
+kernport_simulation_keep_steps_whole(kernport_simulation* simulation, uint32_t whole);
 
 #endif

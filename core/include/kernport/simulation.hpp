@@ -162,6 +162,10 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
   [[nodiscard]] Result<> advance(std::uint64_t steps, const Progress& progress = {}) const {
     return watched(kernport_simulation_advance, steps, progress);
   }
+  // A stop that `progress` asks for in the middle of a block then waits for the end of that block.
+  [[nodiscard]] Result<> keep_steps_whole(bool whole = true) const {
+    return check(kernport_simulation_keep_steps_whole(get(), whole ? 1 : 0));
+  }
   // Runs one kernel on the fields as they are.
   [[nodiscard]] Result<> call(const std::string& kernel) const {
     return check(kernport_simulation_call(get(), kernel.c_str()));

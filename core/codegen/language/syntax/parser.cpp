@@ -218,7 +218,11 @@ class Parser {
 
 Result<File> parse_file(Text& text) {
   KERNPORT_LET(tokens, tokenize(text));
-  return Parser(Cursor(text, tokens)).file();
+  KERNPORT_LET(file, Parser(Cursor(text, tokens)).file());
+  for (const Token token : tokens)
+    if (token.size > 0 && token.kind != Token::semicolon)
+      file.words.append(token.spelling(text)).push_back(' ');
+  return std::move(file);
 }
 
 }  // namespace kernport::codegen::language::syntax

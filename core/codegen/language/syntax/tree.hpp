@@ -86,6 +86,7 @@ struct File {
   std::vector<Kernel> kernels;
   std::vector<NamedBlock> named_blocks;
   std::vector<Block> blocks;
+  std::string words;  // see Program
 };
 
 }  // namespace kernport::codegen::language::syntax
