@@ -123,6 +123,11 @@ void add_vectors(sdk::Dialect& dialect, int vector_bytes) {
       {"vector.convert", "__builtin_convertvector($0, $type)"},
       {"vector.bitcast", "($type)$0"},
   });
+  // GCC converts whole vectors only to twice or half the width.
+  for (const char* key : {"vector.convert.i8", "vector.convert.u8"})
+    dialect.set(key,
+                "__builtin_convertvector(__builtin_convertvector($0, short "
+                "__attribute__((vector_size(2 * $lanes)))), $type)");
 
   // Only a whole register can be streamed.
   for (const auto& [type, size] :
@@ -132,25 +137,28 @@ void add_vectors(sdk::Dialect& dialect, int vector_bytes) {
   dialect.set("fence", "kp_fence();");
 }
 
-// One instruction from `operand` to a value of the entry's type, both in vector registers.
-std::string in_registers(const std::string& instruction, int bytes,
-                         const std::string& operand = "$0") {
-  const std::string kind = bytes == 64 ? "v" : "x";
-  return "({ $type kp_to; __asm__(\"" + instruction + " %1, %0\" : \"=" + kind + "\"(kp_to) : \"" +
-         kind + "\"(" + operand + ")); kp_to; })";
+// One instruction between vector registers. Compilers put a value of under 16 bytes there only as
+// an integer, so the operand and the result have the types `from` and `to` while they are in one.
+std::string in_registers(const std::string& instruction, const std::string& from,
+                         const std::string& to, int lanes) {
+  const std::string kind = lanes == 16 ? "v" : "x";
+  return "({ " + to + " kp_to; __asm__(\"" + instruction + " %1, %0\" : \"=" + kind +
+         "\"(kp_to) : \"" + kind + "\"((" + from + ")$0)); ($type)kp_to; })";
 }
 
 // For x86 from AVX2 on, all of which has F16C.
 void add_conversions(sdk::Dialect& dialect, int vector_bytes) {
+  const std::string widen = "vcvtph2ps";
+  const std::string narrow = "vcvtps2ph $$0,";
+  dialect.set("from_half", in_registers(widen, "unsigned", "$type", 1));
+  dialect.set("to_half", in_registers(narrow, "$from", "unsigned", 1));
   for (int lanes = 4; 4 * lanes <= vector_bytes; lanes *= 2) {
-    const std::string count = 'x' + std::to_string(lanes);
-    dialect.set("vector.from_half.u16" + count, in_registers("vcvtph2ps", 4 * lanes));
-    dialect.set("vector.to_half.f32" + count, in_registers("vcvtps2ph $$0,", 4 * lanes));
+    const std::string count = std::to_string(lanes);
+    dialect.set("vector.from_half.u16x" + count,
+                in_registers(widen, lanes == 4 ? "long long" : "$from", "$type", lanes));
+    dialect.set("vector.to_half.f32x" + count,
+                in_registers(narrow, "$from", lanes == 4 ? "long long" : "$type", lanes));
   }
-  dialect.set("from_half", in_registers("vcvtph2ps", 4, "(unsigned)$0"));
-  dialect.set(
-      "to_half",
-      R"(({ unsigned kp_to; __asm__("vcvtps2ph $$0, %1, %0" : "=x"(kp_to) : "x"($0)); ($type)kp_to; }))");
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 kernport_add_test(codegen_test
-  SOURCES print_test.cpp schedule_test.cpp
+  SOURCES print_test.cpp schedule_test.cpp stores_test.cpp
   LIBRARIES kernport_generator kernport_language kernport_ir)
 
 kernport_add_test(codegen_golden_test SOURCES golden_test.cpp LIBRARIES kernport_test_support)

@@ -99,6 +99,7 @@ TEST_P(BoundArrays, AreRefusedIfACellCouldReadWhatAnotherWrites) {
   EXPECT_TRUE(refused("dst = src", {0, {4}, {1}}, {3, {4}, {-1}})) << "reversed";
   EXPECT_TRUE(refused("dst = src", {0, {3}, {2}}, {1, {3}, {1}})) << "other steps";
   EXPECT_TRUE(refused("dst = src", {0, {2, 2}, {2, 1}}, {0, {2, 2}, {1, 2}})) << "transposed";
+  EXPECT_TRUE(refused("dst[1] = src", {0, {4}, {1}}, {0, {4}, {1}})) << "stored at an offset";
   EXPECT_TRUE(refused("dst += src", {0, {3}, {0}}, {3, {3}, {1}})) << "all cells in one place";
   EXPECT_EQ(memory.contents().values(), before);
 }

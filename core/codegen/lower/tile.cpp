@@ -10,6 +10,13 @@
 namespace kernport::codegen {
 namespace {
 
+// Where arithmetic is done lane by lane, only one cell's intermediate values then need registers.
+void compute_cell_after_cell(Writer& writer, std::span<const Value> vectors, int lanes) {
+  for (int lane = 0; lane < lanes; ++lane)
+    for (const Value vector : vectors)
+      if (vector.node().op == Op::pack) writer.evaluate(vector.lane(lane));
+}
+
 void write_stores(const Frame& frame, const Tile& tile, const Cells& cells, Evaluation& values,
                   const Coverage& coverage) {
   Writer& writer = frame.writer();
@@ -19,10 +26,12 @@ void write_stores(const Frame& frame, const Tile& tile, const Cells& cells, Eval
     Value value = values.need(store.value);
     if (value.type() == Type::boolean) value = convert(value, Type::boolean, Type::u8);
     stored.push_back(value.spread(cells.lanes));
-    // One store may overwrite what the value of the next reads.
-    if (stores.size() > 1 || !coverage.all.known() || store.is_at_offset())
-      writer.evaluate(stored.back());
   }
+  if (frame.footprint().has_many_streams) compute_cell_after_cell(writer, stored, cells.lanes);
+  // One store may overwrite what the value of the next reads.
+  if (stores.size() > 1 || !coverage.all.known() ||
+      std::ranges::any_of(stores, &Store::is_at_offset))
+    for (const Value vector : stored) writer.evaluate(vector);
 
   for (std::size_t which = 0; which < stores.size(); ++which)
     if (tile.handover == nullptr || !tile.handover->keep(which, stored[which]))

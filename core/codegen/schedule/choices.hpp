@@ -31,13 +31,6 @@ inline std::int64_t cell_count(const Task& task) {
   return cells;
 }
 
-// As lattice Boltzmann has: each cell moves many components, and shares few with its neighbours.
-inline bool has_many_streams(const Task& task) {
-  return task.kernel.stores.size() >= 8 && task.footprint.leading.size() >= 8 &&
-         accesses_among(task.kernel, task.footprint.nodes).size() <=
-             3 * task.footprint.leading.size();
-}
-
 inline bool outgrows_cache(const Task& task, const Machine& machine) {
   return cell_count(task) > machine.cache_bytes / std::max(task.footprint.bytes, 1);
 }

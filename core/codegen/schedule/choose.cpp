@@ -12,6 +12,15 @@ int widest_lane(const Task& task) {
   return gathers && !has_groups(task) ? size_of(Type::i64) : task.footprint.widest;
 }
 
+// So many loads are in flight that 8 bytes each keep the memory busy, and more would cost
+// registers.
+int lanes_of_streams(const Task& task) {
+  int widest = 2;
+  for (const Store& store : task.kernel.stores)
+    widest = std::max(widest, size_of(task.program.fields[store.field].type));
+  return 8 / widest;
+}
+
 int default_lanes(const Task& task) {
   const Footprint& footprint = task.footprint;
   int lanes = std::max(task.dialect.vector_bytes() / widest_lane(task), 1);
@@ -20,7 +29,10 @@ int default_lanes(const Task& task) {
 
   // Two vectors, where one would read mostly its neighbours' cells or leave the memory idle.
   const auto [low, high] = footprint.reach[last_axis(task)];
-  if (std::max(low, high) > lanes || footprint.bytes * lanes <= 16) lanes *= 2;
+  if (footprint.has_many_streams)
+    lanes = std::min(lanes, lanes_of_streams(task));
+  else if (std::max(low, high) > lanes || footprint.bytes * lanes <= 16)
+    lanes *= 2;
   return footprint.operations > unrolled_operations / lanes ? 1 : lanes;
 }
 

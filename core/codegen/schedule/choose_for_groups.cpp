@@ -44,7 +44,7 @@ PerAxis<int> ideal_tile(const Task& task, int lanes) {
 // Registers, code size, and enough work items to fill the device all bound the tile.
 PerAxis<int> default_tile(const Task& task, const Machine& machine, int lanes) {
   const Footprint& footprint = task.footprint;
-  if (footprint.code_size > large_code || !task.kernel.body.empty() || has_many_streams(task))
+  if (footprint.code_size > large_code || !task.kernel.body.empty() || footprint.has_many_streams)
     return {1, 1, 1, 1};
   // What no neighbour reads is held for a row or two, and not through the tile.
   const int held_bytes = footprint.bytes - footprint.lone_bytes / 2;
@@ -92,7 +92,7 @@ PerAxis<int> default_group(const Task& task, const Schedule& schedule) {
     group[last] = 16 * (divide_up(row_items, 32) * 32 - row_items) <= row_items ? 32 : 8;
     items = group_items / 2;
   }
-  if (has_many_streams(task)) {
+  if (task.footprint.has_many_streams) {
     items = group_items / 2;
     group[last] = fit_power_of_two(row_items, items);
   }

@@ -22,7 +22,7 @@ PerAxis<int> default_block(const Task& task, const Machine& machine, int lanes) 
   PerAxis<int> block = {1, 1, 1, 1};
   // Streams are not read again, and are fetched best in long runs.
   std::int64_t plane_cells =
-      has_many_streams(task) ? share : machine.local_cache_bytes / 2 / live_bytes;
+      task.footprint.has_many_streams ? share : machine.local_cache_bytes / 2 / live_bytes;
   std::int64_t cells = share;
   // A running sum drifts once it dwarfs its terms, so each lane of a block gets few of them.
   constexpr std::int64_t terms = 2048;

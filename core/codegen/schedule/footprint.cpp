@@ -18,6 +18,7 @@ std::vector<Expr> results_of(const Kernel& kernel) {
 }
 
 constexpr int fold_size = 4;
+constexpr std::size_t many_streams = 8;
 
 std::vector<Expr> nodes_of_rules(const Kernel& kernel) {
   std::vector<Expr> values;
@@ -138,6 +139,8 @@ Footprint footprint_of(const Program& program, const Kernel& kernel) {
 
   for (const auto& [source, offsets] : rows)
     footprint.leading.push_back({source, *offsets.rbegin()});
+  footprint.has_many_streams = std::min(kernel.stores.size(), rows.size()) >= many_streams &&
+                               accesses_among(kernel, footprint.nodes).size() <= 3 * rows.size();
 
   footprint.code_size += footprint.operations + static_cast<int>(kernel.body.size());
   for (const Reduction& reduction : kernel.reductions)

@@ -43,6 +43,8 @@ struct Footprint {
   int operations = 0;            // a rough cost of one cell's arithmetic
   int code_size = 0;             // the same with its reads, which a tile may not be able to share
   bool sums_floats = false;
+  // As in lattice Boltzmann: a cell moves many components, and shares few with its neighbours.
+  bool has_many_streams = false;
   std::set<int> grids;  // whose lengths it may need
 };
 
