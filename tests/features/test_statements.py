@@ -407,23 +407,26 @@ def test_kernels_over_index_lists(run):
     cells = np.array([[0, 0], [3, 5], [4, 0], [1, 2], [2, -1]], np.int32)
     got = run(
         """
-        field u, p, q, place : f64[2]
+        field u, p, q, place, wrapped, dropped : f64[2]
         array cells : i32[?, 2]
         array twice : u8[?, 2]
         array seen : f64[extent(cells, 0)]
-        boundary u = periodic
+        boundary u, wrapped = periodic
         kernel inject over twice { p += entry() + 1; if u < 99 { p -= 1/2 } }
         kernel visit over cells {
           q *= 2
           seen[entry()] = (u * index(1))[0, 1] - u[-1, 0]
           place = index(0) * extent(1) + index(1)
+          if entry() != 3 { wrapped[-1, 1] = wrapped[-1, 1] + 100 }
+          dropped[-1, 1] = entry() + 1
           reduce rows = sum(1)
         }""",
         u=u,
+        wrapped=u,
         q=u,
         cells=cells,
         twice=np.array([[1, 1], [2, 3], [1, 1], [9, 9]], np.uint8),
-        out="p q seen place",
+        out="p q seen place wrapped dropped",
     )
     p, listed, seen = np.zeros_like(u), np.full(u.shape, False), np.zeros(5)
     p[1, 1], p[2, 3] = 3, 1.5
@@ -436,6 +439,11 @@ def test_kernels_over_index_lists(run):
     same(got["seen"], seen)
     same(got["place"], np.where(listed, np.arange(24).reshape(4, 6), 0))
     assert got["rows"] == 3
+    wrapped, dropped = u.copy(), np.zeros_like(u)
+    wrapped[[3, 2], [1, 0]] += 100
+    dropped[0, 3] = 4
+    same(got["wrapped"], wrapped)
+    same(got["dropped"], dropped)
 
 
 DECLARATIONS = """
@@ -555,6 +563,9 @@ MISTAKES = [
         "an index list has a row of integers for each cell, as in 'array a : i32[?, 2]'",
     ),
     ("kernel k over cells { u = u[1, 0] }", "kernel 'k' stores 'u' and reads it from another cell"),
+    ("kernel k over cells { u[1, 0] = u }", "kernel 'k' stores 'u' and reads it from another cell"),
+    ("kernel k over cells { u[1, 0] = 1; u = 2 }", "at one offset and uses it at another"),
+    ("kernel k over cells { f[1, 0] = 2 * f[1, 0] }", "only 'periodic' and 'constant' will do"),
     ("kernel k over cells { u += u }", "if no cell is listed twice, write 'u = u + x'"),
     ("kernel k { u = entry() }", "'entry' needs a kernel over an index list"),
     ("kernel k { barrier }", "'barrier' needs a kernel with a group"),

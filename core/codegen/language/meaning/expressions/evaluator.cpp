@@ -127,7 +127,8 @@ Result<Value> Evaluator::step(Setting setting, Terms terms, Operands operands) {
 
 Result<Value> Evaluator::comprehension(Setting setting, Terms terms, const Value& items) {
   const syntax::Name name = name_in(terms.front());
-  if (const Symbol* symbol = context_.find(name.text); symbol && symbol->kind != Symbol::total)
+  if (const Symbol* symbol = context_.find(name.text);
+      symbol && symbol->kind != Symbol::total && !setting.scope.may_hide())
     return context_.name_taken(name, symbol->description(), symbol->at);
   if (items.is_scalar())
     return context_.text.error(items.at, "'for' goes over a vector or a matrix, such as range(3)");

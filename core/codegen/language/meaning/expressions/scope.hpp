@@ -29,6 +29,8 @@ class Scope {
   // A local name hides every other.
   virtual LocalKind find_local(std::string_view /*name*/) const { return LocalKind::none; }
   virtual std::vector<std::string_view> local_names() const { return {}; }
+  // Whether a new name may hide one of the program's.
+  virtual bool may_hide() const { return false; }
   // The whole of a value, or an array at what stands in its brackets.
   virtual Result<Value> read_local(Typing& typing, syntax::Name name,
                                    std::span<const Value> indices);

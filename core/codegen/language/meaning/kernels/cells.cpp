@@ -102,6 +102,11 @@ const Access& Cells::add_access(const Slot& slot, Place at) {
   return kernel_.accesses.emplace_back(Access{source->second, slot.offset});
 }
 
+int Cells::gathered_source(const Slot& slot) {
+  read_listed(slot, 0);
+  return sources_.at({slot.which, slot.component});
+}
+
 std::optional<Place> Cells::place_of_access(std::size_t access) const {
   return access < places_.size() ? std::optional(places_[access]) : std::nullopt;
 }

@@ -51,6 +51,8 @@ class Cells {
   Result<Value> read(const Slot& slot, Place at);
   // One that is never read, but has a say in the cells covered, and gets boundary rules.
   const Access& add_access(const Slot& slot, Place at);
+  // The same over a list. Gives its position in the kernel's `gathered`.
+  int gathered_source(const Slot& slot);
 
   // In the order of their first stores.
   const std::vector<Stored>& stored() const { return stored_; }

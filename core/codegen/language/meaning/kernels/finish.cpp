@@ -73,10 +73,31 @@ void add_accesses_of_stores(Draft& draft) {
   }
 }
 
+// Over a list it gets them by a read of its place, which nothing need use.
+void add_reads_of_listed_stores(Draft& draft, std::vector<Store>& listed) {
+  for (Store& store : listed) {
+    if (!store.is_at_offset()) continue;
+    const Slot slot{Slot::cell, store.field, store.component, store.offset,
+                    draft.typing.context().field(store.field).type};
+    store.source = draft.cells.gathered_source(slot);
+  }
+}
+
+// Beyond the edge, a store wraps around where the rule is `periodic`, and is dropped otherwise.
 void write_listed_store(Draft& draft, const Store& store) {
+  const Cells& cells = draft.cells;
+  const int leading_axes = draft.typing.context().program.rank - cells.axes();
   Step step{Step::store, {store.value}, store.field, store.component};
-  for (const Expr index : draft.cells.coordinates(store.offset)) step.operands.push_back(index);
-  draft.steps.add(std::move(step), Guard());
+  for (int axis = 0; Expr index : cells.coordinates(store.offset)) {
+    const int offset = store.offset[leading_axes + axis];
+    if (offset != 0 &&
+        rule_of(draft.kernel.gathered[store.source], axis, offset > 0).kind == Rule::periodic)
+      index = draft.typing.make(Op::modulo, Type::i64, {index, cells.length(axis)});
+    step.operands.push_back(index);
+    ++axis;
+  }
+  // An offset could lead from a row that is off the grid back onto it.
+  draft.steps.add(std::move(step), store.is_at_offset() ? Guard(cells.is_on_grid()) : Guard());
 }
 
 // Only now, since a weak `let` gets its node when it is used.
@@ -104,10 +125,11 @@ void measure_fields_grid(Draft& draft) {
 
 Result<> finish_kernel(Draft& draft, Evaluator& evaluator, const Boundaries& boundaries) {
   Kernel& kernel = draft.kernel;
-  const std::vector<Store> listed = collect_results(draft);
+  std::vector<Store> listed = collect_results(draft);
   record_names(draft);
   evaluator.drop_unused_reads(kernel);
   add_accesses_of_stores(draft);
+  add_reads_of_listed_stores(draft, listed);
 
   KERNPORT_TRY(boundaries.attach(kernel, draft.cells.listed()));
   KERNPORT_TRY(check_independence(draft));

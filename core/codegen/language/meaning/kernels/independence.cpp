@@ -36,6 +36,7 @@ class IndependenceCheck {
     KERNPORT_TRY(check_scatters());
     KERNPORT_TRY(check_loads());
     KERNPORT_TRY(check_gathers());
+    if (cells_.follows_list()) KERNPORT_TRY(check_listed_stores());
     for (std::size_t at = 0; at < kernel_.accesses.size(); ++at) KERNPORT_TRY(check_access(at));
     return {};
   }
@@ -45,12 +46,17 @@ class IndependenceCheck {
   std::string named(Component component) const { return quote_component(context_, component); }
 
   void find_used_reads() {
-    const std::vector<Expr> own = cells_.coordinates();
     for (const Expr expr : used_nodes(kernel_)) {
       const Node node = kernel_.graph[expr];
       if (node.op == Op::access) used_accesses_.insert(node.payload);
-      if (node.op == Op::gather && !std::ranges::equal(kernel_.graph.operands(expr), own))
-        gathered_elsewhere_.insert(component_of(kernel_.gathered[node.payload]));
+      if (node.op != Op::gather) continue;
+      const auto stored = stored_.find(component_of(kernel_.gathered[node.payload]));
+      if (stored == stored_.end()) continue;
+      const std::vector<Expr> place = cells_.coordinates(stored->second.front().slot.offset);
+      if (std::ranges::equal(kernel_.graph.operands(expr), place))
+        gathered_in_place_.insert(node.payload);
+      else
+        gathered_elsewhere_.insert(stored->first);
     }
   }
 
@@ -123,6 +129,21 @@ class IndependenceCheck {
     return {};
   }
 
+  // A list may name neighbours, so each component keeps to one offset.
+  Result<> check_listed_stores() const {
+    for (const auto& [component, stores] : stored_)
+      if (stores.size() > 1) return meets_another_cell(component, stores.back().at);
+    const int leading_axes = context_.program.rank - cells_.axes();
+    for (const std::size_t position : gathered_in_place_) {
+      const Source& source = kernel_.gathered[position];
+      auto [slot, at] = stored_.at(component_of(source)).front();
+      // The rules of a gather count the field's own axes.
+      std::ranges::rotate(slot.offset, slot.offset.begin() + leading_axes);
+      KERNPORT_TRY(check_edges(source, {.offset = slot.offset}, at));
+    }
+    return {};
+  }
+
   Result<> check_access(std::size_t at) const {
     const Access& access = kernel_.accesses[at];
     const Source& source = kernel_.sources[static_cast<std::size_t>(access.source)];
@@ -140,11 +161,7 @@ class IndependenceCheck {
         if (slot.offset == PerAxis<int>{} && !is_store(stored->second, access.offset))
           return reads_what_changes(stored->first, place,
                                     ", or leave out the cells that it reads, as with 'over [::2]'");
-        return context_.text.error(
-            place,
-            "kernel {} stores {} at one offset and uses it at another, so two cells would meet "
-            "there; keep to one offset for each component, or store to a second field",
-            quote(kernel_.name), named(stored->first));
+        return meets_another_cell(stored->first, place);
       }
     }
     return {};
@@ -179,6 +196,14 @@ class IndependenceCheck {
     return {};
   }
 
+  Failure meets_another_cell(Component component, Place at) const {
+    return context_.text.error(
+        at,
+        "kernel {} stores {} at one offset and uses it at another, so two cells would meet "
+        "there; keep to one offset for each component, or store to a second field",
+        quote(kernel_.name), named(component));
+  }
+
   Failure reads_what_changes(Component component, Place at, std::string_view other_way) const {
     return context_.text.error(
         at,
@@ -191,8 +216,9 @@ class IndependenceCheck {
   const Kernel& kernel_;
   Context& context_;
   std::map<Component, std::vector<Cells::Stored>> stored_;
-  // Both are empty if each cell stores to itself alone.
+  // These are empty if each cell stores to itself alone.
   std::set<std::size_t> used_accesses_;
+  std::set<std::size_t> gathered_in_place_;  // sources that are read where they are stored
   std::set<Component> gathered_elsewhere_;
 };
 

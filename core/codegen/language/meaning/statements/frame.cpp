@@ -35,7 +35,7 @@ const Binding* Frame::find(std::string_view name) const {
 
 Result<> Frame::bind(Binding binding) {
   const syntax::Name name = binding.name;
-  if (const Symbol* symbol = context().find(name.text); symbol != nullptr && function == nullptr)
+  if (const Symbol* symbol = context().find(name.text); symbol != nullptr && !may_hide())
     if (symbol->kind != Symbol::total || !is_reduction(context().program.totals[symbol->index]))
       return context().name_taken(name, symbol->description(), symbol->at);
   if (const Binding* earlier = find(name.text))

@@ -45,6 +45,7 @@ class Frame final : public Scope {
 
   LocalKind find_local(std::string_view name) const override;
   std::vector<std::string_view> local_names() const override;
+  bool may_hide() const override { return function != nullptr; }
   Result<Value> read_local(Typing&, syntax::Name name, std::span<const Value> indices) override;
   Kernel* kernel() override { return draft == nullptr ? outside_->kernel() : &draft->kernel; }
   Result<Value> read(Typing&, const Cell& cell) override;

@@ -177,7 +177,6 @@ Result<> run(Frame& frame, const syntax::Assignment& assignment, Place) {
     KERNPORT_TRY(update_atomically(frame, assignment, Step::add, false));
     return {};
   }
-  if (assignment.target.terms.back().offsets != 0) return store_at_index(frame, assignment);
   return store_to_cell(frame, field, assignment);
 }
 
