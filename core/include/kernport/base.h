@@ -57,7 +57,7 @@ enum {
   KERNPORT_VENDOR_FAILED = 8,  /* any other failure of a driver */
   KERNPORT_CANCELLED = 9,      /* the caller's callback asked to stop */
   KERNPORT_INTERNAL = 10,      /* a bug in kernport or in a plugin */
-  KERNPORT_NOT_A_NUMBER = 11   /* the condition of an `until` met NaN */
+  KERNPORT_NOT_A_NUMBER = 11   /* the condition of an `until` met NaN, or a run diverged */
 };
 
 typedef struct kernport_error {

@@ -24,6 +24,9 @@ KERNPORT_API const char* kernport_version(void);
 
 /* Why this thread's last failing call failed. Never NULL; valid until its next failing call. */
 KERNPORT_API const kernport_error* kernport_last_error(void);
+/* For a library on top of kernport to fail in the same way. Makes a copy of the error this thread's
+ * last, and returns its status, which cannot be KERNPORT_OK. Its texts may be NULL. */
+KERNPORT_API kernport_status kernport_set_last_error(const kernport_error* error);
 
 /* Frees text or bytes that a function has handed over. */
 KERNPORT_API void kernport_free(void* memory);
