@@ -33,7 +33,8 @@ def test_every_header_and_plugin_is_installed(prefix):
     def names(folder, pattern):
         return {path.relative_to(folder) for path in folder.rglob(pattern)}
 
-    headers = names(ROOT / "core/include", "*.h*") | names(ROOT / "sdk/include", "*.h*")
+    folders = [ROOT / "core/include", ROOT / "sdk/include", ROOT / "libs/lbm/include"]
+    headers = {name for folder in folders for name in names(folder, "*.h*")}
     assert names(prefix / "include", "*.h*") == headers
     [plugins] = prefix.glob("lib*/**/kernport/plugins")
     assert names(plugins, "*.so") >= names(BUILD / "lib/kernport/plugins", "*.so") != set()

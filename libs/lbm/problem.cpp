@@ -1,0 +1,79 @@
+#include "lbm/problem.hpp"
+
+#include <cmath>
+
+#include "lbm/lattices.hpp"
+#include "shared/abi.hpp"
+
+namespace kernport::lbm {
+namespace {
+
+using libs::refuse;
+
+std::string text_or_none(const char* text) { return text == nullptr ? "" : text; }
+
+Result<Lattice> choose_lattice(kernport_lbm_lattice asked, std::size_t rank) {
+  if (rank != 2 && rank != 3) return refuse("a flow has 2 or 3 axes, and the shape has {}", rank);
+  if (asked == KERNPORT_LBM_USUAL_LATTICE) return rank == 2 ? Lattice::d2q9 : Lattice::d3q19;
+  if (asked > KERNPORT_LBM_D3Q27) return refuse("there is no lattice numbered {}", asked);
+  const LatticeFacts& facts = facts_of(Lattice{asked});
+  if (facts.rank != rank)
+    return refuse("{} has {} axes, and the shape has {}", facts.name, facts.rank, rank);
+  return Lattice{asked};
+}
+
+Result<std::vector<Boundary>> read_boundaries(const kernport_lbm_problem& problem) {
+  if (problem.boundary_count > most_boundaries)
+    return refuse("a flow has at most {} boundaries, and this one has {}", most_boundaries,
+                  problem.boundary_count);
+  if (problem.boundary_count > 0) KERNPORT_TRY(libs::require(problem.boundaries, "boundaries"));
+
+  std::vector<Boundary> boundaries;
+  const auto* next = reinterpret_cast<const std::byte*>(problem.boundaries);
+  for (std::uint32_t number = 1; number <= problem.boundary_count; ++number) {
+    KERNPORT_LET(given, libs::read_struct(reinterpret_cast<const kernport_lbm_boundary*>(next)));
+    if (given.struct_size != problem.boundaries->struct_size)
+      return refuse("boundary {} has another struct_size than boundary 1", number);
+    next += given.struct_size;
+    Boundary boundary = {text_or_none(given.where), text_or_none(given.distance),
+                         text_or_none(given.velocity), text_or_none(given.pressure)};
+    if (!boundary.pressure.empty() && !(boundary.velocity.empty() && boundary.distance.empty()))
+      return refuse("boundary {} has a pressure, so it cannot have a velocity or a distance",
+                    number);
+    boundaries.push_back(std::move(boundary));
+  }
+  return boundaries;
+}
+
+}  // namespace
+
+Result<> check_viscosity(double viscosity) {
+  if (std::isfinite(viscosity) && viscosity > 0) return {};
+  return refuse("the viscosity must be a number above 0, and it is {}", viscosity);
+}
+
+Result<Problem> read_problem(const kernport_lbm_problem* theirs, std::size_t rank) {
+  KERNPORT_LET(given, libs::read_struct(theirs, offsetof(kernport_lbm_problem, reserved)));
+  KERNPORT_LET(lattice, choose_lattice(given.lattice, rank));
+  if (given.collision > KERNPORT_LBM_REGULARISED)
+    return refuse("there is no collision numbered {}", given.collision);
+  if (given.storage > KERNPORT_LBM_F16)
+    return refuse("there is no storage numbered {}", given.storage);
+  KERNPORT_TRY(check_viscosity(given.viscosity));
+  if (!std::isfinite(given.smagorinsky) || given.smagorinsky < 0)
+    return refuse("Smagorinsky's constant must be a number of at least 0, and it is {}",
+                  given.smagorinsky);
+  KERNPORT_LET(boundaries, read_boundaries(given));
+  return Problem{lattice,
+                 Collision{given.collision},
+                 Storage{given.storage},
+                 given.viscosity,
+                 given.smagorinsky,
+                 text_or_none(given.declarations),
+                 text_or_none(given.body_force),
+                 text_or_none(given.initial_velocity),
+                 text_or_none(given.initial_pressure),
+                 std::move(boundaries)};
+}
+
+}  // namespace kernport::lbm
