@@ -24,3 +24,4 @@ function(kernport_add_library name)
 endfunction()
 
 add_subdirectory(lbm)
+add_subdirectory(mpi)

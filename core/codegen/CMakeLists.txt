@@ -3,4 +3,4 @@ kernport_add_part(kernport_language language/*.cpp language/syntax/*.cpp languag
                   language/meaning/*/*.cpp)
 target_link_libraries(kernport_language PRIVATE Boost::headers)
 kernport_add_part(kernport_generator *.cpp fuse/*.cpp schedule/*.cpp lower/*.cpp lower/*/*.cpp
-                  print/*.cpp)
+                  print/*.cpp split/*.cpp)

@@ -117,13 +117,33 @@ std::string explain_steps(const codegen::Program& program, const Site& site,
   return text + row("memory", extra_memory(sweeper, site.grid));
 }
 
+std::string explain_split(const Site& site) {
+  const codegen::Share& share = *site.share;
+  std::vector<std::int64_t> parts;
+  std::vector<std::int64_t> own;
+  std::vector<std::string> ghosts;
+  for (int axis = 0; axis < site.grid.rank; ++axis) {
+    parts.push_back(share.partition.parts[axis]);
+    own.push_back(share.local.own[axis].count());
+    if (share.partition.splits(axis))
+      ghosts.push_back(
+          fmt::format("{} along axis {}", amount(share.partition.ghosts[axis], "layer"), axis));
+  }
+  return fmt::format(
+      "the grid is split into {} parts\n{}{}\n", shape_text(parts),
+      row("member", fmt::format("{}, with {} cells", site.team.member(), shape_text(own))),
+      row("ghosts", joined(ghosts, ", ")));
+}
+
 }  // namespace
 
 Result<std::string> explain(const codegen::Program& program, const Site& site, const Fields& fields,
                             const Decision& decision, std::uint64_t steps) {
-  std::string text = fmt::format("{} step{} of {} cells on {}: {}\n\n", steps,
-                                 steps == 1 ? "" : "s", shape_text(site.grid.declared_shape()),
-                                 site.device.backend(), site.device.info().name);
+  std::string text =
+      fmt::format("{} step{} of {} cells on {}: {}\n\n", steps, steps == 1 ? "" : "s",
+                  shape_text(site.whole_grid().declared_shape()), site.device.backend(),
+                  site.device.info().name);
+  if (site.share) text += explain_split(site);
   for (int kernel = 0; kernel < std::ssize(program.kernels); ++kernel) {
     // Scalar statements have no schedule to speak of.
     if (program.kernels[kernel].grid == codegen::single_cell) continue;

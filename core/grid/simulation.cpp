@@ -5,7 +5,6 @@
 #include "grid/explain.hpp"
 #include "grid/stopwatch.hpp"
 #include "grid/storage/shaping.hpp"
-#include "grid/storage/transfer.hpp"
 #include "runtime/attachment.hpp"
 
 using namespace kernport;
@@ -13,14 +12,16 @@ using namespace kernport;
 kernport_simulation::kernport_simulation(Ref<kernport_program> program, grid::Site site)
     : program_(std::move(program)),
       site_(std::move(site)),
-      fields_(program_->ir, site_),
-      scalars_(program_->ir),
-      executor_(program_->ir, site_),
-      records_(program_->ir, site_),
-      conductor_(program_->ir, site_, fields_, executor_, scalars_, records_),
-      step_graph_(program_->ir, site_, executor_, records_),
-      fused_steps_(program_->ir, site_, fields_),
-      ending_(codegen::ending_of(program_->ir.step)) {}
+      code_(site_.share ? site_.share->code.program : program_->ir),
+      fields_(code_, site_),
+      scalars_(code_),
+      executor_(code_, site_),
+      member_(site_.share ? std::make_unique<grid::Member>(site_, fields_, executor_) : nullptr),
+      records_(code_, site_),
+      conductor_(code_, site_, fields_, executor_, member_.get(), scalars_, records_),
+      step_graph_(code_, site_, executor_, records_),
+      fused_steps_(code_, site_, fields_, member_.get()),
+      ending_(codegen::ending_of(code_.step)) {}
 
 Result<> kernport_simulation::use_queue(Queue queue) {
   if (site_.device.get() != &runtime::device_of(*queue.get()))
@@ -34,33 +35,6 @@ Result<> kernport_simulation::use_queue(Queue queue) {
 Result<> kernport_simulation::set(int parameter, const kernport_scalar& value) {
   step_graph_.forget();
   return scalars_.set(parameter, value);
-}
-
-bool kernport_simulation::is_split(int field) const {
-  return !team().is_alone() && program_->ir.fields[field].grid == codegen::main_grid;
-}
-
-Result<codegen::Box> kernport_simulation::own_box(int field, int /*member*/) const {
-  KERNPORT_LET(whole, grid_of(field));
-  codegen::Box box{};
-  for (int axis = 0; axis < whole.rank; ++axis) box[axis].stop = whole.shape[axis];
-  return box;
-}
-
-Result<> kernport_simulation::read_box(int field, const codegen::Box& box,
-                                       std::span<std::byte> to) {
-  KERNPORT_LET(whole, grid_of(field));
-  KERNPORT_LET(held, array(field));
-  const grid::Window window = grid::window_on(whole, *held, box);
-  return grid::download(site_.queue, window.grid, window.array, 0, to);
-}
-
-Result<> kernport_simulation::write_box(int field, const codegen::Box& box,
-                                        std::span<const std::byte> from) {
-  KERNPORT_LET(whole, grid_of(field));
-  KERNPORT_LET(held, array(field));
-  const grid::Window window = grid::window_on(whole, *held, box);
-  return grid::upload(site_.queue, window.grid, window.array, 0, from);
 }
 
 Result<> kernport_simulation::reshape(int field, std::span<const std::int64_t> shape) {
@@ -85,6 +59,9 @@ Result<> kernport_simulation::bind(int field, const kernport_array& view) {
 Result<grid::Array> kernport_simulation::adopt(int field, const kernport_array& view) {
   const codegen::Program& ir = program_->ir;
   const codegen::Field& declared = ir.fields[field];
+  if (is_split(field))
+    return refuse("field '{}' is split among a team, so it cannot be bound: write and read it",
+                  declared.name);
   if (Buffer::share(view.buffer).info().device != site_.device.get())
     return refuse("the array for field '{}' is on another device than the simulation",
                   declared.name);
@@ -137,62 +114,83 @@ void kernport_simulation::set_milestone(const grid::Milestone& milestone) {
 }
 
 Result<> kernport_simulation::run(std::uint64_t steps, bool with_finish) {
-  KERNPORT_TRY(check_not_recording());
-  KERNPORT_TRY(prepare(steps, with_finish));
-  const std::uint64_t first = scalars_.iteration();
-  conductor_.on_check_in(nullptr);
-  if (progress_)
-    conductor_.on_check_in([this, first, steps] {
-      const std::uint64_t done = scalars_.iteration() - first;
-      if (!progress_(done, has_ended_ ? done : steps)) must_stop_ = true;
-      return keeps_steps_whole_ || !must_stop_;
-    });
-  return conclude(enqueue_run(steps, with_finish));
+  return team().together([&]() -> Result<> {
+    KERNPORT_TRY(
+        team().check_same(std::array<std::uint64_t, 2>{steps, with_finish ? 1U : 0U}, "runs"));
+    KERNPORT_TRY(
+        begin_run(check_not_recording().and_then([&] { return prepare(steps, with_finish); })));
+    const std::uint64_t first = scalars_.iteration();
+    conductor_.on_check_in(nullptr);
+    if (reports_)
+      conductor_.on_check_in([this, first, steps]() -> Result<bool> {
+        const std::uint64_t done = scalars_.iteration() - first;
+        KERNPORT_LET(goes_on, report(done, has_ended_ ? done : steps));
+        must_stop_ |= !goes_on;
+        return keeps_steps_whole_ || !must_stop_;
+      });
+    return conclude(enqueue_run(steps, with_finish));
+  });
 }
 
 Result<> kernport_simulation::call(int kernel) {
-  KERNPORT_TRY(check_not_recording());
   const codegen::Block alone = {codegen::Call{kernel}};
-  return conclude([&]() -> Result<> {
-    KERNPORT_TRY(conductor_.rehearsal().play(alone));
-    KERNPORT_TRY(conductor_.enqueue(alone, "a call"));
-    return {};
-  }());
+  return team().together([&]() -> Result<> {
+    KERNPORT_TRY(team().check_same(std::array<std::uint64_t, 2>{std::uint64_t(kernel), 2}, "runs"));
+    KERNPORT_TRY(begin_run(
+        check_not_recording().and_then([&] { return conductor_.rehearsal().play(alone); })));
+    return conclude(conductor_.enqueue(alone, "a call").map([](bool) {}));
+  });
 }
 
+// Each member of a team tunes its own part.
 Result<> kernport_simulation::tune(double budget_seconds) {
   executor_.forget_schedules();
   step_graph_.forget();
   fused_steps_.forget_decision();
-  return conclude(grid::tune(program_->ir, site_, fields_, scalars_, budget_seconds, progress_));
+  return team().together([&] {
+    return conclude(
+        team().agree(grid::tune(code_, site_, fields_, scalars_, budget_seconds, progress_)));
+  });
 }
 
 Result<std::string> kernport_simulation::explain(std::uint64_t steps) {
   KERNPORT_LET(decision, fused_steps_.foresee(steps));
-  return grid::explain(program_->ir, site_, fields_, decision, steps);
+  return grid::explain(code_, site_, fields_, decision, steps);
+}
+
+Result<> kernport_simulation::begin_run(Result<> prepared) {
+  KERNPORT_TRY(team().agree(std::move(prepared)));
+  KERNPORT_LET(reports, team().any(progress_ != nullptr));
+  reports_ = reports;
+  return member_ ? member_->begin_run() : Result<>();
+}
+
+// Whether the run may go on, which any one member can forbid.
+Result<bool> kernport_simulation::report(std::uint64_t done, std::uint64_t total) const {
+  return team().any(progress_ && !progress_(done, total)).map(std::logical_not());
 }
 
 Result<> kernport_simulation::prepare(std::uint64_t steps, bool with_finish) {
   grid::Rehearsal rehearsal = conductor_.rehearsal();
-  if (!initialised_) KERNPORT_TRY(rehearsal.play(program_->ir.init));
-  KERNPORT_TRY(rehearsal.play(program_->ir.step, steps));
-  if (with_finish) KERNPORT_TRY(rehearsal.play(program_->ir.finish));
+  if (!initialised_) KERNPORT_TRY(rehearsal.play(code_.init));
+  KERNPORT_TRY(rehearsal.play(code_.step, steps));
+  if (with_finish) KERNPORT_TRY(rehearsal.play(code_.finish));
   return executor_.compile();
 }
 
 Result<> kernport_simulation::enqueue_run(std::uint64_t steps, bool with_finish) {
   KERNPORT_TRY(fused_steps_.prepare(steps));
   if (!initialised_) {
-    KERNPORT_TRY(conductor_.enqueue(program_->ir.init, "init"));
+    KERNPORT_TRY(conductor_.enqueue(code_.init, "init"));
     initialised_ = true;
     // Only now is it known where an `until` has left the fields.
-    KERNPORT_TRY(prepare(steps, with_finish));
+    KERNPORT_TRY(team().agree(prepare(steps, with_finish)));
   }
   // The caller may have moved the end.
   if (has_ended_ && steps > 0) KERNPORT_TRY(test_ending());
-  KERNPORT_TRY(progress_ ? step_and_report(steps) : enqueue_steps(steps));
+  KERNPORT_TRY(reports_ ? step_and_report(steps) : enqueue_steps(steps));
   KERNPORT_TRY(catch_up());
-  if (with_finish) KERNPORT_TRY(conductor_.enqueue(program_->ir.finish, "finish"));
+  if (with_finish) KERNPORT_TRY(conductor_.enqueue(code_.finish, "finish"));
   return {};
 }
 
@@ -211,13 +209,14 @@ Result<> kernport_simulation::test_ending() {
 }
 
 Result<> kernport_simulation::enqueue_plain_steps(std::uint64_t steps) {
-  if (ending_.empty())
+  // A graph cannot hold an exchange.
+  if (ending_.empty() && !member_)
     return step_graph_.advance(steps, fields_, scalars_,
                                [this](Actions actions) { return enqueue_step(actions); });
-  const Actions step = program_->ir.step;
+  const Actions step = code_.step;
   for (; steps > 0 && !has_ended_; --steps) {
     KERNPORT_TRY(enqueue_step(step.first(step.size() - ending_.size())));
-    KERNPORT_TRY(test_ending());
+    if (!ending_.empty()) KERNPORT_TRY(test_ending());
   }
   return {};
 }
@@ -242,10 +241,12 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
   std::uint64_t done = 0;
   std::uint64_t batch = 1;
   KERNPORT_TRY(site_.queue.finish());
-  while (!must_stop_ && progress_(done, steps)) {
+  while (!must_stop_) {
+    KERNPORT_LET(goes_on, report(done, steps));
+    if (!goes_on) break;
     if (done == steps) return {};
     const grid::Stopwatch since_report;
-    do {
+    for (bool is_due = false; done < steps && !must_stop_ && !is_due;) {
       const grid::Stopwatch watch;
       batch = std::min(batch, steps - done);
       KERNPORT_TRY(enqueue_steps(batch));
@@ -253,8 +254,12 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
       if (has_ended_) steps = done = scalars_.iteration() - first;
       if (done == steps) KERNPORT_TRY(catch_up());
       KERNPORT_TRY(site_.queue.finish());
-      if (watch.seconds() < interval / 4) batch *= 2;
-    } while (done < steps && !must_stop_ && since_report.seconds() < interval);
+      // All members go by the leader's clock.
+      KERNPORT_LET(clocks,
+                   team().gather_values(std::array{watch.seconds(), since_report.seconds()}));
+      if (clocks.front()[0] < interval / 4) batch *= 2;
+      is_due = clocks.front()[1] >= interval;
+    }
   }
   KERNPORT_TRY(catch_up());
   return fail(Status::cancelled, "the run was stopped after {} of {} steps", done, steps);
@@ -264,6 +269,7 @@ Result<> kernport_simulation::step_and_report(std::uint64_t steps) {
 Result<> kernport_simulation::conclude(Result<> outcome) {
   steps_owed_ = 0;
   must_stop_ = false;
+  if (member_) outcome = member_->end_run(std::move(outcome));
   Result<> settled = fields_.settle();
   if (!fused_steps_.is_on() && fields_.release_spares()) {
     executor_.forget_arrays();
@@ -272,6 +278,6 @@ Result<> kernport_simulation::conclude(Result<> outcome) {
   Result<> drained = records_.drain();
   Result<> finished = site_.queue.finish();
   for (Result<>* result : {&outcome, &settled, &drained})
-    if (!*result) return std::move(*result);
-  return finished;
+    if (!*result) return team().agree(std::move(*result));
+  return team().agree(std::move(finished));
 }

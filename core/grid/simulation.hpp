@@ -6,6 +6,7 @@
 #include "grid/fused/fused_steps.hpp"
 #include "grid/milestone.hpp"
 #include "grid/program.hpp"
+#include "grid/storage/transfer.hpp"
 #include "grid/tune/tuner.hpp"
 
 struct kernport_simulation : kernport::Counted<kernport_simulation> {
@@ -27,9 +28,14 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   }
   // Otherwise the field is zero.
   bool has_memory(int field) const { return static_cast<bool>(fields_.arrays()[field]->buffer); }
-  [[nodiscard]] Result<kernport::grid::Grid> grid_of(int field) const {
-    return kernport::grid::grid_of(program_->ir, site_, program_->ir.fields[field].grid);
-  }
+  // All of it, even if the field is split.
+  [[nodiscard]] Result<kernport::grid::Grid> grid_of(int field) const;
+  // These copy elements of the whole field, in C order. Of a split one each member keeps what is
+  // its own, and all read together.
+  [[nodiscard]] Result<> write(int field, std::int64_t first, std::span<const std::byte> from);
+  [[nodiscard]] Result<> read(int field, std::int64_t first, std::span<std::byte> to);
+  // Reads a split field for the leader alone.
+  [[nodiscard]] Result<> collect(int field, std::int64_t first, std::int64_t count, std::byte* to);
   const kernport::grid::Team& team() const { return site_.team; }
   // Otherwise each member holds all of the field.
   bool is_split(int field) const;
@@ -66,7 +72,10 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
   using Actions = kernport::codegen::Actions;
 
   [[nodiscard]] Result<kernport::grid::Array> adopt(int field, const kernport_array& view);
+  [[nodiscard]] Result<kernport::grid::Window> window_on(int field, kernport::codegen::Box box);
   [[nodiscard]] Result<> check_not_recording() const;
+  [[nodiscard]] Result<> begin_run(Result<> prepared);
+  [[nodiscard]] Result<bool> report(std::uint64_t done, std::uint64_t total) const;
   [[nodiscard]] Result<> prepare(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> enqueue_run(std::uint64_t steps, bool with_finish);
   [[nodiscard]] Result<> enqueue_step(Actions actions);
@@ -80,15 +89,18 @@ struct kernport_simulation : kernport::Counted<kernport_simulation> {
 
   kernport::Ref<kernport_program> program_;
   kernport::grid::Site site_;
+  const kernport::codegen::Program& code_;  // the program's, or what this member runs of it
   kernport::grid::Fields fields_;
   kernport::grid::Scalars scalars_;
   kernport::grid::Executor executor_;
+  std::unique_ptr<kernport::grid::Member> member_;  // if the grid is split
   kernport::grid::Records records_;
   kernport::grid::Conductor conductor_;
   kernport::grid::StepGraph step_graph_;
   kernport::grid::FusedSteps fused_steps_;
   std::uint64_t steps_owed_ = 0;  // too few for a sweep, or needed after the last
   Progress progress_;
+  bool reports_ = false;  // some member has a progress function
   bool initialised_ = false;
   Actions ending_;  // of `step until`
   bool has_ended_ = false;

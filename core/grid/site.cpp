@@ -10,7 +10,7 @@ Result<std::optional<Grid>> find_grid(const codegen::Program& program, const Sit
                                       int which) {
   if (which == codegen::main_grid) return site.grid;
   codegen::GivenShapes given = site.given;
-  given[codegen::main_grid] = site.grid.shape;
+  given[codegen::main_grid] = site.whole_grid().shape;
   KERNPORT_LET(shape, shape_of(program, which, given));
   if (!shape) return std::nullopt;
   Result<Grid> grid = make_grid(program, std::span(*shape).first(program.grids[which].rank), which);

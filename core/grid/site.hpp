@@ -1,6 +1,7 @@
 // Where a simulation's work goes.
 #pragma once
 
+#include "codegen/split/share.hpp"
 #include "grid/split/team.hpp"
 #include "grid/storage/array.hpp"
 #include "grid/target.hpp"
@@ -16,6 +17,13 @@ struct Site {
   Module prebuilt;                  // if there is one, all code comes from it
   codegen::GivenShapes given = {};  // of the other grids that have a `?`
   Team team = {};
+  // If the team has several members. `grid` is then this one's part, with its ghost layers.
+  std::shared_ptr<const codegen::Share> share = {};
+
+  // The main grid as users see it.
+  Grid whole_grid() const {
+    return share ? Grid{.rank = grid.rank, .shape = share->partition.whole} : grid;
+  }
 };
 
 // Any of the program's grids. None while it waits for data.

@@ -6,6 +6,12 @@ target_link_libraries(kernport_command PRIVATE
   kernport::core kernport_bench kernport_conformance kernport_support kernport_terminal
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# It loads libkernport_mpi only when a launcher has started several ranks.
+target_include_directories(kernport_command PRIVATE ${PROJECT_SOURCE_DIR}/libs/mpi/include)
+if(TARGET kernport_mpi)
+  add_dependencies(kernport_command kernport_mpi)
+endif()
+
 # Optimising the parsing of a few flags takes far longer than it saves.
 set_source_files_properties(main.cpp devices.cpp cache.cpp PROPERTIES
                             COMPILE_OPTIONS ${quick_to_build})

@@ -21,6 +21,7 @@ struct RunFlags {
   std::vector<std::string> settings;
   std::vector<std::string> outputs;
   std::optional<std::string> out_every;
+  std::optional<std::string> parts;
   std::optional<std::string> checkpoint;
   std::optional<std::string> checkpoint_every;
   std::optional<std::string> resume;

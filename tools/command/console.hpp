@@ -15,4 +15,7 @@ void tell(std::string_view text);
 // Ends the last line if it is open. Empty text prints nothing.
 void tell_line(std::string_view text);
 
+// From now on these write nothing: another rank speaks for all.
+void fall_silent();
+
 }  // namespace kernport::command

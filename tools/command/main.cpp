@@ -10,6 +10,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "platform/terminal.hpp"
+#include "ranks.hpp"
 
 namespace kernport::command {
 namespace {
@@ -53,6 +54,10 @@ void declare(CLI::App& command, RunFlags& flags) {
       ->option_text("N");
   command.add_option("--resume", flags.resume, "Go on from a checkpoint, to --steps in all")
       ->option_text("DIR");
+  command
+      .add_option("--parts", flags.parts,
+                  "How MPI ranks split the grid, such as 2x2 (default: auto)")
+      ->option_text("PARTS");
   add_schedule(command, flags.schedule);
   command.add_flag("--tune", flags.tune,
                    "Find and remember the best schedule; --tune=S: in S seconds");
@@ -213,8 +218,9 @@ int exit_status(Status status) {
 int main(int argc, char** argv) {
   using namespace kernport::command;
   kernport::platform::prepare_standard_streams();
-  const kernport::Result<> result = dispatch_and_catch(argc, argv);
+  const kernport::Result<> result = conclude_with_ranks(dispatch_and_catch(argc, argv));
   if (!result) show(result.error());
+  leave_ranks();
   kernport::platform::end_if_interrupted();
   return result ? 0 : exit_status(result.error().status);
 }

@@ -9,6 +9,7 @@
 #include "platform/terminal.hpp"
 #include "program_file.hpp"
 #include "progress.hpp"
+#include "ranks.hpp"
 #include "series.hpp"
 #include "support/scalar_text.hpp"
 #include "values.hpp"
@@ -73,6 +74,29 @@ Result<SimulationOptions> choose_options(const RunFlags& flags, const Program& p
   KERNPORT_LET(device, Device::open({.features = program.info().features}));
   KERNPORT_LET(module, read_binary(*flags.binary, device));
   return SimulationOptions{device, schedule, module};
+}
+
+Result<> choose_parts(const RunFlags& flags, const Program& program, SimulationOptions& options) {
+  if (!flags.parts || *flags.parts == "auto") return {};
+  const Result<Shape> parts = parse_shape(*flags.parts);
+  const auto is_count = [](std::int64_t count) { return count > 0 && count <= INT32_MAX; };
+  if (!parts || parts->size() != program.info().rank || !std::ranges::all_of(*parts, is_count))
+    return refuse("--parts needs a count for each of the grid's axes, as in 2x2, not '{}'",
+                  *flags.parts);
+  std::ranges::copy(*parts, options.parts.begin());
+  return {};
+}
+
+// Such as "cpu: Xeon, the first of 4 ranks, in 2x2 parts".
+std::string describe_devices(const Simulation& simulation, const kernport_team* team) {
+  const Device device = simulation.device();
+  std::string text = fmt::format("{}: {}", device.backend(), device.info().name);
+  if (team == nullptr) return text;
+  const kernport_simulation_info info = simulation.info();
+  text += fmt::format(", the first of {} ranks, in ", team->members);
+  for (std::uint32_t axis = 0; axis < info.rank; ++axis)
+    text += fmt::format("{}{}", axis == 0 ? "" : "x", info.parts[axis]);
+  return text + " parts";
 }
 
 Result<> apply_setting(const Simulation& simulation, const std::string& text, bool is_resumed) {
@@ -153,6 +177,7 @@ Result<> print_scalars(const Simulation& simulation) {
 }  // namespace
 
 Result<> run(const RunFlags& flags) {
+  KERNPORT_LET(team, join_ranks());
   KERNPORT_LET(steps, parse_steps(flags.steps.value_or("1")));
   KERNPORT_LET(budget, parse_budget(flags.tune.value_or("true")));
   KERNPORT_LET(inputs, parse_inputs(flags));
@@ -164,6 +189,8 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_LET(shape, choose_shape(flags, program, inputs, steps));
 
   KERNPORT_LET(options, choose_options(flags, program));
+  KERNPORT_TRY(choose_parts(flags, program, options));
+  options.team = team;
   KERNPORT_LET(simulation, Simulation::create(program, shape, options));
   if (flags.resume) KERNPORT_TRY(resume_from(*flags.resume, simulation, inputs));
   for (const std::string& setting : flags.settings)
@@ -174,8 +201,7 @@ Result<> run(const RunFlags& flags) {
   KERNPORT_TRY(series.check(simulation));
   KERNPORT_TRY(load_inputs(simulation, inputs, false));
 
-  const Device device = simulation.device();
-  tell_line(fmt::format("{}: {}", device.backend(), device.info().name));
+  tell_line(describe_devices(simulation, team));
   if (flags.tune) KERNPORT_TRY(tune(simulation, budget));
   KERNPORT_TRY(run_steps(simulation, steps, series, checkpoints));
 

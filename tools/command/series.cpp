@@ -71,7 +71,10 @@ class Escort {
     written_ = std::async(std::launch::async, [this, step, moved = std::move(promise)]() mutable {
       std::promise<void> told = std::move(moved);  // so that an exception also ends the wait
       return platform::without_interruption([&] {
-        const Result<> added = logbook_.save_if_due().and_then([&] { return series_.add(step); });
+        // Other ranks do not learn of a failure of the first, and still take part in the second.
+        const Result<> logged = logbook_.save_if_due();
+        const Result<> taken_in = series_.add(step);
+        const Result<>& added = logged ? taken_in : logged;
         told.set_value();
         return added ? series_.wait() : added;
       });

@@ -12,8 +12,8 @@ cores=$(nproc)
     libxxhash-dev nlohmann-json3-dev opencl-c-headers ocl-icd-libopencl1 libze-dev
   )
   test_packages=(
-    libboost-context-dev libgtest-dev libgmock-dev pocl-opencl-icd python3-mpmath
-    python3-numpy python3-pil python3-pytest
+    libboost-context-dev libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin pocl-opencl-icd
+    python3-mpmath python3-numpy python3-pil python3-pytest
   )
 }
 

@@ -123,6 +123,13 @@ Result<std::vector<Candidate>> rank_fusions(const FusedTask& task, const FusionR
   Error obstacle;
   for (const int steps :
        request.steps ? std::vector{*request.steps} : std::vector{2, 3, 4, 5, 6, 8, 10, 12, 16}) {
+    if (steps > task.most_steps) {
+      if (obstacle.message.empty())
+        obstacle = refuse("the ghost layers of the split grid last for {} step{}", task.most_steps,
+                          task.most_steps == 1 ? "" : "s")
+                       .value();
+      break;
+    }
     if (task.loop.code_size * steps > (request.steps ? most_fused_code : most_unasked_chain)) {
       if (obstacle.message.empty()) obstacle = too_long().value();
       break;

@@ -24,6 +24,7 @@ struct FusedTask {
   ArrayFacts arrays;
   const Dialect& dialect;
   const Machine& machine;
+  int most_steps = max_fused_steps;  // for which a split grid has ghost layers
 
   bool has_groups() const { return dialect.model() == Dialect::Model::groups; }
 };

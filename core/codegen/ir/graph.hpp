@@ -20,7 +20,8 @@ enum class Op : std::uint8_t {
   index,      // payload: the axis. i64
   extent,     // payload: the axis. i64
   iteration,  // i64
-  uniform,    // (u64 seed), payload: which random call of the kernel this is. f32 or f64
+  uniform,    // (u64 seed), payload: which random call of the kernel this is. f32 or f64. An
+              // i64 for each axis may follow, to stand for the cell
   normal,     // as uniform
   total,      // payload: which of the program's, as it was when the kernel began. Has its type
   length,     // payload: a grid times max_rank, plus an axis. i64

@@ -143,6 +143,12 @@ struct Slice {
   bool lone = false;
 };
 
+// The cell that a row of an index list names. A row that is off the grid does nothing.
+struct Listing {
+  int grid = main_grid;
+  std::vector<Expr> cell;  // an i64 for each of the grid's own axes
+};
+
 // Reads of what the cell has stored are already replaced by the stored values, so a kernel with no
 // body is a pure function from its reads to its stores and reductions. A body runs before those.
 struct Kernel {
@@ -161,6 +167,7 @@ struct Kernel {
   // that mean nothing, but they neither store to their cell nor reduce.
   std::optional<PerAxis<int>> group;
   std::optional<PerAxis<Slice>> over;
+  std::optional<Listing> listing;
   std::vector<int> read_after_store;  // fields that a statement reads after one has stored anything
   std::vector<std::pair<Expr, std::string>> names;  // of the `let`s, for readable source
 };

@@ -65,7 +65,8 @@ Value Evaluation::lower(Expr expr) const {
     case Op::normal: {
       Draw draw{kernel_.name, static_cast<std::uint32_t>(which), operands[0],
                 frame_.iteration() + cells_.step};
-      for (int axis = 0; axis <= frame_.last_axis(); ++axis) draw.cell.push_back(coordinate(axis));
+      for (int axis = 0; axis <= frame_.last_axis(); ++axis)
+        draw.cell.push_back(operands.size() > 1 ? operands[1 + axis] : coordinate(axis));
       return node.op == Op::uniform ? uniform(draw, node.type) : normal(draw, node.type);
     }
     case Op::convert:

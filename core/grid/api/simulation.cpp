@@ -4,8 +4,10 @@
 #include <cstring>
 #include <optional>
 
+#include "codegen/split/boxes.hpp"
+#include "grid/split/device.hpp"
+#include "grid/split/place.hpp"
 #include "grid/storage/shaping.hpp"
-#include "grid/storage/transfer.hpp"
 #include "support/abi.hpp"
 #include "support/log.hpp"
 
@@ -13,13 +15,33 @@ using namespace kernport;
 
 namespace {
 
-Result<Device> choose_device(const kernport_program& program, kernport_device* named) {
+Result<Device> choose_device(const kernport_program& program, kernport_device* named,
+                             const grid::Team& team) {
+  if (named == nullptr && !team.is_alone())
+    return grid::open_device_in_turn(program.features, team.member_on_host());
   if (named == nullptr) return Device::open({.features = program.features});
   Device device = Device::share(named);
   const kernport_device_info info = device.info();
   if ((program.features & ~info.features & KERNPORT_FEATURE_F64) != 0)
     return fail(Status::unsupported, "the program needs f64, which {} lacks", info.name);
   return device;
+}
+
+// Of the whole grid.
+Result<grid::Site> make_site(const kernport_program& program, std::span<const std::int64_t> shape,
+                             const kernport_simulation_options& options, const grid::Team& team) {
+  KERNPORT_LET(grid, grid::make_grid(program.ir, shape));
+  KERNPORT_LET(device, choose_device(program, options.device, team));
+  KERNPORT_LET(target, grid::make_target(device, options.schedule));
+  if (options.module != nullptr) target.dialect.forgo_textures();
+  if (options.fuse > codegen::max_fused_steps)
+    return refuse("{} steps cannot be fused: the most is {}", options.fuse,
+                  codegen::max_fused_steps);
+  if (options.fuse != 0) target.request.fusion.steps = static_cast<int>(options.fuse);
+  KERNPORT_LET(queue, device.queue());
+  grid::Site site{device, queue, std::move(target), grid, Module::share(options.module), {}, team};
+  KERNPORT_TRY(grid::check_grids(program.ir, site));
+  return site;
 }
 
 Result<int> find_field(kernport_simulation& simulation, const char* name, kernport_type type) {
@@ -73,19 +95,36 @@ Result<FoundField> find_elements(kernport_simulation* simulation, const Elements
 kernport_status write(kernport_simulation* simulation, const Elements& elements, const void* data) {
   return guard([&]() -> Result<> {
     KERNPORT_LET(found, find_elements(simulation, elements, data, true));
-    KERNPORT_LET(array, simulation->array(found.field));
-    return grid::upload(simulation->site().queue, found.grid, *array, elements.start(),
-                        {static_cast<const std::byte*>(data), elements.bytes()});
+    return simulation->write(found.field, elements.start(),
+                             {static_cast<const std::byte*>(data), elements.bytes()});
   });
 }
 
 kernport_status read(kernport_simulation* simulation, const Elements& elements, void* data) {
   return guard([&]() -> Result<> {
     KERNPORT_LET(found, find_elements(simulation, elements, data, false));
-    KERNPORT_LET(array, simulation->array(found.field));
-    return grid::download(simulation->site().queue, found.grid, *array, elements.start(),
-                          {static_cast<std::byte*>(data), elements.bytes()});
+    return simulation->read(found.field, elements.start(),
+                            {static_cast<std::byte*>(data), elements.bytes()});
   });
+}
+
+struct OwnCells {
+  int field;
+  codegen::Box box;
+};
+
+Result<OwnCells> find_own_cells(kernport_simulation* simulation, const Elements& elements,
+                                const void* data) {
+  const auto [field, type, first, count] = elements;
+  KERNPORT_REQUIRE(simulation, field, data);
+  KERNPORT_LET(at, find_field(*simulation, field, type));
+  KERNPORT_LET(box, simulation->own_box(at, simulation->team().member()));
+  const std::int64_t size =
+      count_cells(box) * grid::component_count(simulation->program().ir.fields[at]);
+  if (std::cmp_not_equal(count, size))
+    return refuse("this member owns {} elements of field '{}', but the data has {}", size, field,
+                  count);
+  return OwnCells{at, box};
 }
 
 Result<kernport_scalar> find_scalar(kernport_simulation* simulation, const char* name) {
@@ -117,17 +156,12 @@ kernport_status kernport_simulation_create(kernport_program* program, const int6
     KERNPORT_REQUIRE(program, out_simulation);
     if (rank > 0) KERNPORT_REQUIRE(shape);
     KERNPORT_LET(chosen, read_struct(options));
-    KERNPORT_LET(grid, grid::make_grid(program->ir, {shape, rank}));
-    KERNPORT_LET(device, choose_device(*program, chosen.device));
-    KERNPORT_LET(target, grid::make_target(device, chosen.schedule));
-    if (chosen.module != nullptr) target.dialect.forgo_textures();
-    if (chosen.fuse > codegen::max_fused_steps)
-      return refuse("{} steps cannot be fused: the most is {}", chosen.fuse,
-                    codegen::max_fused_steps);
-    if (chosen.fuse != 0) target.request.fusion.steps = static_cast<int>(chosen.fuse);
-    KERNPORT_LET(queue, device.queue());
-    grid::Site site{device, queue, std::move(target), grid, Module::share(chosen.module)};
-    KERNPORT_TRY(grid::check_grids(program->ir, site));
+    KERNPORT_LET(team, grid::Team::join(chosen.team));
+    Result<grid::Site> whole = make_site(*program, {shape, rank}, chosen, team);
+    KERNPORT_TRY(team.agree(whole.map([](const grid::Site&) {})));
+    grid::Site& site = *whole;
+    KERNPORT_TRY(grid::check_same_task(program->ir, site, chosen));
+    KERNPORT_TRY(team.agree(grid::take_share(program->ir, site, chosen)));
     *out_simulation =
         make_counted<kernport_simulation>(Ref<kernport_program>::share(program), std::move(site))
             .detach();
@@ -162,8 +196,17 @@ kernport_status kernport_simulation_describe(kernport_simulation* simulation,
                                   .program = &simulation->program(),
                                   .device = site.device.get(),
                                   .fused_steps = simulation->fused_steps().steps_fused(),
-                                  .has_ended = simulation->has_ended() ? 1U : 0U};
-    std::copy_n(site.grid.shape.begin(), site.grid.rank, info.shape);
+                                  .has_ended = simulation->has_ended() ? 1U : 0U,
+                                  .member = static_cast<std::uint32_t>(site.team.member())};
+    const codegen::Partition partition =
+        site.share ? site.share->partition : codegen::Partition{.whole = site.grid.shape};
+    const codegen::Box own = partition.box_of(site.team.member());
+    for (int axis = 0; axis < site.grid.rank; ++axis) {
+      info.shape[axis] = partition.whole[axis];
+      info.parts[axis] = partition.parts[axis];
+      info.own_first[axis] = own[axis].first;
+      info.own_shape[axis] = own[axis].count();
+    }
     return fill_struct(out_info, info);
   });
 }
@@ -208,6 +251,27 @@ kernport_status kernport_simulation_read_part(kernport_simulation* simulation, c
                                               kernport_type type, uint64_t first, void* out_data,
                                               uint64_t count) {
   return read(simulation, {field, type, first, count}, out_data);
+}
+
+kernport_status kernport_simulation_write_own(kernport_simulation* simulation, const char* field,
+                                              kernport_type type, const void* data,
+                                              uint64_t count) {
+  return guard([&]() -> Result<> {
+    const Elements elements{field, type, std::nullopt, count};
+    KERNPORT_LET(own, find_own_cells(simulation, elements, data));
+    return simulation->write_box(own.field, own.box,
+                                 {static_cast<const std::byte*>(data), elements.bytes()});
+  });
+}
+
+kernport_status kernport_simulation_read_own(kernport_simulation* simulation, const char* field,
+                                             kernport_type type, void* out_data, uint64_t count) {
+  return guard([&]() -> Result<> {
+    const Elements elements{field, type, std::nullopt, count};
+    KERNPORT_LET(own, find_own_cells(simulation, elements, out_data));
+    return simulation->read_box(own.field, own.box,
+                                {static_cast<std::byte*>(out_data), elements.bytes()});
+  });
 }
 
 kernport_status kernport_simulation_bind(kernport_simulation* simulation, const char* field,

@@ -9,15 +9,18 @@ namespace {
 
 // A run could not be stopped soon if the host were further ahead.
 constexpr int most_rounds_ahead = 64;
+// Asking a team whether it is time to report takes messages.
+constexpr int rounds_between_polls = 8;
 
 }  // namespace
 
 Conductor::Conductor(const codegen::Program& program, const Site& site, Fields& fields,
-                     Executor& executor, const Scalars& scalars, Records& records)
+                     Executor& executor, Member* member, const Scalars& scalars, Records& records)
     : program_(program),
       site_(site),
       fields_(fields),
       executor_(executor),
+      member_(member),
       scalars_(scalars),
       records_(records) {
   for (const codegen::Total& total : program.totals) has_value_.push_back(!is_reduction(total));
@@ -43,7 +46,7 @@ Result<bool> Conductor::perform(codegen::Actions actions, std::uint64_t round) {
     if (const auto* called = std::get_if<codegen::Call>(&action))
       KERNPORT_TRY(call(called->kernel));
     else if (const auto* swap = std::get_if<codegen::Swap>(&action))
-      fields_.swap(swap->first, swap->second);
+      KERNPORT_TRY(swap_fields(*swap));
     else if (const auto* append = std::get_if<codegen::Append>(&action))
       KERNPORT_TRY(records_.append(*append, executor_.totals().buffer()));
     else if (const auto* inner = std::get_if<codegen::Loop>(&action))
@@ -56,9 +59,16 @@ Result<bool> Conductor::perform(codegen::Actions actions, std::uint64_t round) {
 
 Result<> Conductor::call(int kernel) {
   KERNPORT_TRY(require_fields(fields_, executor_.footprint(kernel)));
-  KERNPORT_TRY(executor_.enqueue(kernel, fields_.arrays(), scalars_));
+  KERNPORT_TRY(member_ != nullptr ? member_->enqueue(kernel, scalars_)
+                                  : executor_.enqueue(kernel, fields_.arrays(), scalars_));
   for (const codegen::Reduction& reduction : program_.kernels[kernel].reductions)
     has_value_[reduction.total] = true;
+  return {};
+}
+
+Result<> Conductor::swap_fields(const codegen::Swap& swap) {
+  if (member_ != nullptr) KERNPORT_TRY(member_->announce(swap));
+  fields_.swap(swap.first, swap.second);
   return {};
 }
 
@@ -71,7 +81,7 @@ Result<> Conductor::loop(const codegen::Loop& loop, codegen::Actions body) {
     if (has_ended) return {};
   }
   if (const auto ending = codegen::ending_of(body);
-      !ending.empty() && warned_of_.insert(&loop).second)
+      !ending.empty() && site_.team.leads() && warned_of_.insert(&loop).second)
     log(LogLevel::warning, "{}: the condition was still false at the limit of {} round{}, in {}",
         std::get<codegen::Exit>(ending.back()).place, rounds, rounds == 1 ? "" : "s",
         whereabouts());
@@ -80,7 +90,9 @@ Result<> Conductor::loop(const codegen::Loop& loop, codegen::Actions body) {
 
 Result<bool> Conductor::is_met(const codegen::Exit& exit, std::uint64_t round) {
   KERNPORT_LET(bits, executor_.totals().read(exit.total));
-  const auto verdict = static_cast<codegen::Verdict>(bits);
+  // Members on unlike devices could differ, and must still leave the loop together.
+  KERNPORT_LET(verdicts, site_.team.gather_values(bits));
+  const auto verdict = static_cast<codegen::Verdict>(verdicts.front());
   if (verdict != codegen::Verdict::not_a_number) return verdict == codegen::Verdict::met;
   return fail(Status::not_a_number, "{}: the condition of 'until' met NaN after {}{}", exit.place,
               round == 0 ? "" : fmt::format("round {} in ", round), whereabouts());
@@ -89,8 +101,11 @@ Result<bool> Conductor::is_met(const codegen::Exit& exit, std::uint64_t round) {
 Result<> Conductor::check_in() {
   if (!check_in_) return {};
   if (++rounds_ % most_rounds_ahead == 0) KERNPORT_TRY(site_.queue.finish());
-  if (since_check_in_->seconds() < seconds_between_reports) return {};
-  if (!check_in_())
+  if (member_ != nullptr && rounds_ % rounds_between_polls != 0) return {};
+  KERNPORT_LET(is_due, site_.team.any(since_check_in_->seconds() >= seconds_between_reports));
+  if (!is_due) return {};
+  KERNPORT_LET(goes_on, check_in_());
+  if (!goes_on)
     return fail(Status::cancelled, "the run was stopped in the middle of {}", whereabouts());
   since_check_in_.emplace();
   return {};

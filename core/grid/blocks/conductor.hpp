@@ -16,19 +16,24 @@ inline constexpr double seconds_between_reports = 0.1;
 class Conductor {
  public:
   // Whether the run may go on.
-  using CheckIn = std::function<bool()>;
+  using CheckIn = std::function<Result<bool>()>;
 
+  // `member` is null unless the grid is split.
   Conductor(const codegen::Program& program, const Site& site, Fields& fields, Executor& executor,
-            const Scalars& scalars, Records& records);
+            Member* member, const Scalars& scalars, Records& records);
 
   // A reduction has none until its kernel has run.
   bool has_value(int total) const { return has_value_[total]; }
   const std::vector<bool>& has_values() const { return has_value_; }
-  void set_has_values(std::vector<bool> by_total) { has_value_ = std::move(by_total); }
+  void set_has_values(const std::vector<bool>& by_total) {
+    std::copy(by_total.begin(), by_total.end(), has_value_.begin());
+  }
   // False from the start of a block to its end, which a failure never reaches.
   bool is_between_blocks() const { return is_between_blocks_; }
   void set_between_blocks(bool is_between) { is_between_blocks_ = is_between; }
-  Rehearsal rehearsal() const { return {program_, fields_, executor_, scalars_, has_value_}; }
+  Rehearsal rehearsal() const {
+    return {program_, fields_, executor_, member_, scalars_, has_value_};
+  }
 
   // It is asked now and then while the loops of one block last long. It may be empty.
   void on_check_in(CheckIn check_in) { check_in_ = std::move(check_in); }
@@ -41,6 +46,7 @@ class Conductor {
  private:
   [[nodiscard]] Result<bool> perform(codegen::Actions actions, std::uint64_t round);
   [[nodiscard]] Result<> call(int kernel);
+  [[nodiscard]] Result<> swap_fields(const codegen::Swap& swap);
   [[nodiscard]] Result<> loop(const codegen::Loop& loop, codegen::Actions body);
   [[nodiscard]] Result<bool> is_met(const codegen::Exit& exit, std::uint64_t round);
   [[nodiscard]] Result<> check_in();
@@ -50,6 +56,7 @@ class Conductor {
   const Site& site_;
   Fields& fields_;
   Executor& executor_;
+  Member* member_;
   const Scalars& scalars_;
   Records& records_;
   std::vector<bool> has_value_;  // by total

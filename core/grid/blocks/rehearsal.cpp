@@ -54,7 +54,8 @@ Result<> Rehearsal::call(int kernel) {
   for (const codegen::Reduction& reduction : called.reductions) has_value_[reduction.total] = true;
 
   KERNPORT_TRY(require_fields(fields_, executor_.footprint(kernel)));
-  return executor_.prepare(kernel, fields_.arrays());
+  return member_ != nullptr ? member_->prepare(kernel)
+                            : executor_.prepare(kernel, fields_.arrays());
 }
 
 Result<> require_fields(Fields& fields, const codegen::Footprint& footprint) {

@@ -2,7 +2,7 @@
 // before a field changes, and all kernels compile as one module.
 #pragma once
 
-#include "grid/storage/fields.hpp"
+#include "grid/split/member.hpp"
 
 namespace kernport::grid {
 
@@ -13,12 +13,13 @@ inline constexpr std::uint64_t longest_step = 8192;
 
 class Rehearsal {
  public:
-  // `has_value` is by total.
-  Rehearsal(const codegen::Program& program, Fields& fields, Executor& executor,
+  // `has_value` is by total. `member` is null unless the grid is split.
+  Rehearsal(const codegen::Program& program, Fields& fields, Executor& executor, Member* member,
             const Scalars& scalars, std::vector<bool> has_value)
       : program_(program),
         fields_(fields),
         executor_(executor),
+        member_(member),
         scalars_(scalars),
         has_value_(std::move(has_value)) {}
   Rehearsal(const Rehearsal&) = delete;
@@ -36,6 +37,7 @@ class Rehearsal {
   const codegen::Program& program_;
   Fields& fields_;
   Executor& executor_;
+  Member* member_;
   const Scalars& scalars_;
   std::vector<bool> has_value_;
   std::vector<codegen::Swap> swaps_;

@@ -8,6 +8,8 @@
 #include "grid/files/field.hpp"
 #include "grid/files/fortran_order.hpp"
 #include "grid/files/reader.hpp"
+#include "grid/simulation.hpp"
+#include "grid/split/elements.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 
@@ -60,9 +62,14 @@ Result<> load(const Simulation& simulation, const kernport_field_info& about, Re
     return copy_fortran_to_c(shape, size_of(field.type), read, write);
 
   const std::int64_t step = std::min(total, field.cells_per_chunk() * field.elements_per_cell());
+  const grid::Site& site = simulation.get()->site();
+  const bool skips =
+      site.share && about.shaping == KERNPORT_SHAPED_BY_SIMULATION && file.can_skip();
   std::vector<std::byte> chunk(step * size_of(field.type));
   for (std::int64_t first = 0; first < total; first += step) {
     const std::int64_t count = std::min(step, total - first);
+    if (skips && !grid::owns_any(site, static_cast<int>(field.elements_per_cell()), first, count))
+      continue;
     KERNPORT_TRY(read(first, count, chunk.data()));
     KERNPORT_TRY(write(first, count, chunk.data()));
   }
@@ -95,7 +102,10 @@ kernport_status kernport_file_load(kernport_simulation* simulation, const char* 
     KERNPORT_REQUIRE(simulation, field, path);
     const Simulation shared = Simulation::share(simulation);
     KERNPORT_LET(about, shared.program().field(field));
-    KERNPORT_LET(file, Reader::open(path, about.type, about.components));
-    return load(shared, about, file);
+    const grid::Team& team = simulation->team();
+    return team.together([&] {
+      Result<Reader> file = Reader::open(path, about.type, about.components);
+      return team.agree(file.and_then([&](Reader& open) { return load(shared, about, open); }));
+    });
   });
 }

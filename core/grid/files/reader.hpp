@@ -17,8 +17,9 @@ class Reader {
   // With any components as a last axis.
   const Shape& shape() const { return shape_; }
   bool has_fortran_order() const;
+  bool can_skip() const { return std::holds_alternative<NpyReader>(format_); }
 
-  // Elements are numbered in the order of the file. Unless that is Fortran's, take them in turn.
+  // Elements are numbered in the order of the file. Unless it can skip, take them in turn.
   [[nodiscard]] Result<> read(std::int64_t first, std::int64_t count, std::byte* out);
 
   // An error that names the file.

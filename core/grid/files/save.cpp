@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "grid/files/leader.hpp"
 #include "grid/files/tables.hpp"
 #include "platform/files.hpp"
 #include "platform/system.hpp"
@@ -86,8 +87,10 @@ kernport_status kernport_files_save(kernport_simulation* simulation, const kernp
   return guard([&]() -> Result<> {
     KERNPORT_LET(sorted, sort_outputs(simulation, outputs, count));
     KERNPORT_LET(jobs, plan(simulation, sorted.fields.data(), detail::count(sorted.fields)));
-    KERNPORT_LET(written, write_tables(*simulation, sorted.tables));
-    return save(jobs, std::move(written));
+    return write_on_leader(*simulation, jobs, [&](const std::vector<Job>& ready) -> Result<> {
+      KERNPORT_LET(written, write_tables(*simulation, sorted.tables));
+      return save(ready, std::move(written));
+    });
   });
 }
 
@@ -96,8 +99,10 @@ kernport_status kernport_files_check(kernport_simulation* simulation,
   return guard([&]() -> Result<> {
     KERNPORT_LET(sorted, sort_outputs(simulation, outputs, count));
     KERNPORT_LET(jobs, plan(simulation, sorted.fields.data(), detail::count(sorted.fields)));
-    for (const Job& job : jobs) KERNPORT_TRY(try_path(job.path));
-    for (const Table& table : sorted.tables) KERNPORT_TRY(try_path(table.path));
-    return {};
+    return run_on_leader(*simulation, [&]() -> Result<> {
+      for (const Job& job : jobs) KERNPORT_TRY(try_path(job.path));
+      for (const Table& table : sorted.tables) KERNPORT_TRY(try_path(table.path));
+      return {};
+    });
   });
 }

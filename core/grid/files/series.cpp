@@ -7,8 +7,9 @@
 #include <optional>
 
 #include "grid/files/collection.hpp"
-#include "grid/files/save.hpp"
+#include "grid/files/leader.hpp"
 #include "grid/files/snapshot.hpp"
+#include "grid/simulation.hpp"
 #include "platform/system.hpp"
 #include "support/abi.hpp"
 #include "support/counted.hpp"
@@ -33,8 +34,12 @@ struct kernport_series : Counted<kernport_series> {
     digits_ = std::max(std::to_string(last_step).size(), fewest_digits);
     for (const kernport_output& output : outputs) KERNPORT_TRY(include(output));
     KERNPORT_LET(jobs, plan_frame(last_step));
-    for (const Job& job : jobs) KERNPORT_TRY(try_path(job.path));
-    return {};
+    return run_on_leader(*simulation, [&]() -> Result<> {
+      for (const Track& track : tracks_)
+        if (track.index) KERNPORT_TRY(try_path(track.index->path()));
+      for (const Job& job : jobs) KERNPORT_TRY(try_path(job.path));
+      return {};
+    });
   }
 
   Result<> resume(std::uint64_t step) {
@@ -50,6 +55,11 @@ struct kernport_series : Counted<kernport_series> {
     if (!std::isfinite(time)) return refuse("a frame cannot have the time {}", time);
     KERNPORT_TRY(wait());
     KERNPORT_LET(jobs, plan_frame(step));
+    // A thread that wrote while the steps went on would need the team at the same time as they.
+    if (kernport_simulation& member = *simulation_.get(); !member.team().is_alone()) {
+      step_ = step;
+      return write_on_leader(member, jobs, [&](const auto& ready) { return write(ready, time); });
+    }
     Result<std::vector<Job>> frozen = freeze(jobs);
     if (!frozen && frozen.error().status != Status::out_of_memory) return Failure(frozen.error());
     step_ = step;
@@ -82,7 +92,6 @@ struct kernport_series : Counted<kernport_series> {
         if (other.index && other.index->path() == index.path())
           return refuse("cannot write '{}.pvd' twice: give each output a file of its own",
                         track.stem);
-      KERNPORT_TRY(try_path(index.path()));
     }
     tracks_.push_back(std::move(track));
     return {};

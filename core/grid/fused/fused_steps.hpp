@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "grid/fused/decision.hpp"
+#include "grid/split/member.hpp"
 
 namespace kernport::grid {
 
@@ -13,8 +14,9 @@ class FusedSteps {
   // Enqueues so many plain steps, swaps and counts them.
   using PlainSteps = std::function<Result<>(std::uint64_t steps)>;
 
-  FusedSteps(const codegen::Program& program, const Site& site, Fields& fields)
-      : program_(program), site_(site), fields_(fields) {}
+  // `member` is null unless the grid is split. All members then fuse alike.
+  FusedSteps(const codegen::Program& program, const Site& site, Fields& fields, Member* member)
+      : program_(program), site_(site), fields_(fields), member_(member) {}
 
   // What `prepare` would decide. Both fail only if the request names steps that cannot be fused.
   [[nodiscard]] Result<Decision> foresee(std::uint64_t steps);
@@ -45,19 +47,25 @@ class FusedSteps {
   RunLength length_of(std::uint64_t steps) const;
 
   [[nodiscard]] Result<codegen::FusedTask> make_task();
-  [[nodiscard]] Result<Decision> decision_for(std::uint64_t steps);
+  [[nodiscard]] Result<Decision> decision_for(std::uint64_t steps,
+                                              int deepest = codegen::max_fused_steps);
+  [[nodiscard]] Result<Decision> joint_decision_for(std::uint64_t steps);
   [[nodiscard]] Result<Decision> or_plain(Result<Decision> decision) const;
   void adopt(Decision decision, std::uint64_t steps);
+  [[nodiscard]] Result<> align_with_team();
+  [[nodiscard]] Result<double> slowest_seconds_of(const std::function<Result<>()>& work) const;
   [[nodiscard]] Result<> enqueue_sweeps(std::uint64_t sweeps, Scalars& scalars);
   [[nodiscard]] Result<> hold_trial(std::uint64_t room, Scalars& scalars, const PlainSteps& plain);
 
   const codegen::Program& program_;
   const Site& site_;
   Fields& fields_;
+  Member* member_;
   std::optional<codegen::TimeLoop> loop_;
   Decision decision_;
   std::optional<codegen::ArrayFacts> decided_for_;
   bool knows_arrays_ = false;
+  bool needs_plain_step_ = false;  // on any member
   std::optional<Trial> trial_;
   std::uint64_t steps_asked_ = 0;
   std::uint64_t steps_fused_ = 0;

@@ -37,6 +37,8 @@ Result<> refuse_overlaps(const codegen::TimeLoop& loop, const Grid& grid, const 
 Result<codegen::FusedTask> make_fused_task(const codegen::TimeLoop& loop, const Site& site,
                                            const Fields& fields) {
   if (site.prebuilt) return refuse("a binary that was compiled ahead of time has plain steps only");
+  if (site.share && !site.share->fusing_obstacle.empty())
+    return refuse("{}", site.share->fusing_obstacle);
   KERNPORT_TRY(refuse_overlaps(loop, site.grid, fields));
   std::vector<codegen::Layout> layouts;
   for (const int field : loop.fields()) {
@@ -44,8 +46,8 @@ Result<codegen::FusedTask> make_fused_task(const codegen::TimeLoop& loop, const 
     for (const Array* array : {fields.arrays()[field], fields.holders()[fields.spare_of(field)]})
       if (array->buffer) layouts.push_back(array->layout);
   }
-  return codegen::FusedTask{loop, facts_of(loop, layouts), site.target.dialect,
-                            site.target.machine};
+  return codegen::FusedTask{loop, facts_of(loop, layouts), site.target.dialect, site.target.machine,
+                            site.share ? site.share->most_fused_steps : codegen::max_fused_steps};
 }
 
 Sweeper::Sweeper(const codegen::FusedTask& task, codegen::Sweep sweep, const Site& site)

@@ -77,9 +77,9 @@ int count_calls(const codegen::Block& block, int kernel) {
 
 Result<codegen::Geometry> geometry_of(const codegen::Program& program, int kernel,
                                       const codegen::Footprint& footprint, const Site& site,
-                                      std::span<const Array* const> arrays) {
+                                      std::span<const Array* const> arrays, const Region& region) {
   KERNPORT_LET(grid, grid_of(program, site, program.kernels[kernel].grid));
-  KERNPORT_LET(box, covered_box(program, program.kernels[kernel], grid.shape));
+  KERNPORT_LET(box, region ? *region : covered_box(program, program.kernels[kernel], grid.shape));
   codegen::Geometry geometry{grid.shape, box, std::vector<codegen::Layout>(arrays.size())};
   for (const FieldUse& use : footprint.fields) {
     const Array& array = *arrays[use.field];
@@ -101,8 +101,8 @@ Executor::Executor(const codegen::Program& program, const Site& site)
     kernels_.push_back({footprint_of(program, kernel)});
 }
 
-Result<> Executor::prepare(int kernel, Arrays arrays) {
-  KERNPORT_TRY(find_binding(kernel, arrays));
+Result<> Executor::prepare(int kernel, Arrays arrays, const Region& region) {
+  KERNPORT_TRY(find_binding(kernel, arrays, region));
   return {};
 }
 
@@ -123,8 +123,9 @@ Result<> Executor::compile() {
   return {};
 }
 
-Result<> Executor::enqueue(int kernel, Arrays arrays, const Scalars& scalars) {
-  KERNPORT_LET(binding, find_binding(kernel, arrays));
+Result<> Executor::enqueue(int kernel, Arrays arrays, const Scalars& scalars,
+                           const Region& region) {
+  KERNPORT_LET(binding, find_binding(kernel, arrays, region));
   KERNPORT_TRY(compile());
   for (Launch& launch : binding->launches) KERNPORT_TRY(launch.enqueue(site_.queue, scalars));
   return {};
@@ -139,23 +140,25 @@ void Executor::forget_schedules() {
   for (KernelState& state : kernels_) state.requests.clear();
 }
 
-Result<Executor::Binding*> Executor::find_binding(int kernel, Arrays arrays) {
+Result<Executor::Binding*> Executor::find_binding(int kernel, Arrays arrays, const Region& region) {
   KernelState& state = kernels_[kernel];
   const auto array_of = [&](const FieldUse& use) { return arrays[use.field]; };
   for (Binding& binding : state.bindings)
-    if (std::ranges::equal(binding.arrays, state.footprint.fields, {}, {}, array_of))
+    if (binding.region == region &&
+        std::ranges::equal(binding.arrays, state.footprint.fields, {}, {}, array_of))
       return &binding;
 
-  KERNPORT_LET(launches, bind(kernel, arrays));
-  Binding& binding = state.bindings.emplace_back(Binding{.launches = std::move(launches)});
+  KERNPORT_LET(launches, bind(kernel, arrays, region));
+  Binding& binding =
+      state.bindings.emplace_back(Binding{.region = region, .launches = std::move(launches)});
   std::ranges::transform(state.footprint.fields, std::back_inserter(binding.arrays), array_of);
   return &binding;
 }
 
-Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays) {
+Result<std::vector<Launch>> Executor::bind(int kernel, Arrays arrays, const Region& region) {
   KernelState& state = kernels_[kernel];
   const Target& target = site_.target;
-  KERNPORT_LET(geometry, geometry_of(program_, kernel, state.footprint, site_, arrays));
+  KERNPORT_LET(geometry, geometry_of(program_, kernel, state.footprint, site_, arrays, region));
   const codegen::Task task{program_, program_.kernels[kernel], state.footprint, geometry,
                            target.dialect};
 

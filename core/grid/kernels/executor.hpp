@@ -24,11 +24,15 @@ std::string name_of_module(const Kernels& kernels, NameOf name_of = {}) {
 
 int count_calls(const codegen::Block& block, int kernel);
 
+// The cells that a kernel runs on. None: those that it covers.
+using Region = std::optional<codegen::Box>;
+
 // `arrays` is by field. Those that have no memory yet count as our own.
 [[nodiscard]] Result<codegen::Geometry> geometry_of(const codegen::Program& program, int kernel,
                                                     const codegen::Footprint& footprint,
                                                     const Site& site,
-                                                    std::span<const Array* const> arrays);
+                                                    std::span<const Array* const> arrays,
+                                                    const Region& region = {});
 
 class Executor {
  public:
@@ -41,9 +45,10 @@ class Executor {
 
   // Checks the kernel against these arrays and generates its code. All that has been prepared is
   // compiled as one module, when the first of it is needed or on `compile`.
-  [[nodiscard]] Result<> prepare(int kernel, Arrays arrays);
+  [[nodiscard]] Result<> prepare(int kernel, Arrays arrays, const Region& region = {});
   [[nodiscard]] Result<> compile();
-  [[nodiscard]] Result<> enqueue(int kernel, Arrays arrays, const Scalars& scalars);
+  [[nodiscard]] Result<> enqueue(int kernel, Arrays arrays, const Scalars& scalars,
+                                 const Region& region = {});
   // Arrays are known by their addresses, so this must follow any change to one.
   void forget_arrays();
   // Must follow tuning.
@@ -61,6 +66,7 @@ class Executor {
 
   struct Binding {
     std::vector<const Array*> arrays;  // one for each field of the footprint
+    Region region;
     std::vector<Launch> launches;
   };
 
@@ -71,8 +77,8 @@ class Executor {
     std::map<codegen::Schedule, codegen::ScheduleParts> requests;  // by the untuned schedule
   };
 
-  [[nodiscard]] Result<Binding*> find_binding(int kernel, Arrays arrays);
-  [[nodiscard]] Result<std::vector<Launch>> bind(int kernel, Arrays arrays);
+  [[nodiscard]] Result<Binding*> find_binding(int kernel, Arrays arrays, const Region& region);
+  [[nodiscard]] Result<std::vector<Launch>> bind(int kernel, Arrays arrays, const Region& region);
   codegen::Schedule find_schedule(int kernel, const codegen::Task& task);
   [[nodiscard]] Result<const Code*> find_code(int kernel, const codegen::Task& task);
   [[nodiscard]] Result<> allocate_scratch(int kernel);

@@ -1,12 +1,30 @@
 #include "grid/split/team.hpp"
 
-#include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "support/abi.hpp"
-#include "support/fail.hpp"
 
 namespace kernport::grid {
+namespace {
+
+kernport_message message_of(std::span<std::byte> bytes, int member) {
+  return {bytes.data(), bytes.size(), static_cast<std::uint32_t>(member), 0};
+}
+
+// What all members meet is the leader's to tell, and reads as it would with no team.
+std::string signature_of(int member, int members) {
+  return member == 0 ? std::string() : fmt::format(" (on member {} of {})", member, members);
+}
+
+}  // namespace
+
+void keep_for_ever(std::shared_ptr<const void> memory) {
+  static std::mutex mutex;
+  static auto* const kept = new std::vector<std::shared_ptr<const void>>;
+  const std::lock_guard lock(mutex);
+  kept->push_back(std::move(memory));
+}
 
 Team::Link::Link(const kernport_team& given)
     : table(given), device_backend(given.device_backend != nullptr ? given.device_backend : "") {
@@ -43,7 +61,8 @@ Result<> Team::agree(Result<> own) const {
   KERNPORT_LET(bytes, broadcast(std::as_bytes(std::span(text)), first));
   const std::string told(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   const std::size_t end = told.find('\0');
-  return Failure(Error{static_cast<Status>(*failed), told.substr(0, end),
+  link_->agreed = told.substr(0, end) + signature_of(first, members());
+  return Failure(Error{static_cast<Status>(*failed), link_->agreed,
                        first == member() ? own.error().vendor_code : 0, told.substr(end + 1)});
 }
 
@@ -70,10 +89,9 @@ Result<Team::Bytes> Team::broadcast(std::span<const std::byte> bytes, int from) 
   const int place = (member() + members() - from) % members();
   for (int have = 1; have < members(); have *= 2) {
     if (place < have && place + have < members())
-      KERNPORT_TRY(trade(shared, message_of(shared, (member() + have) % members()), {}));
+      KERNPORT_TRY(send(shared, (member() + have) % members()));
     else if (place >= have && place < 2 * have)
-      KERNPORT_TRY(
-          trade(shared, {}, message_of(shared, (member() + members() - have) % members())));
+      KERNPORT_TRY(receive(shared, (member() + members() - have) % members()));
   }
   return shared;
 }
@@ -96,7 +114,27 @@ Result<> Team::wait() const {
   return is_alone() ? Result<>() : outcome_of(link_->table.wait(link_->table.context));
 }
 
+Result<> Team::send(Bytes& bytes, int to) const { return trade(bytes, message_of(bytes, to), {}); }
+
+Result<> Team::receive(Bytes& bytes, int from) const {
+  return trade(bytes, {}, message_of(bytes, from));
+}
+
+Result<> Team::together(const std::function<Result<>()>& work) const {
+  try {
+    return work();
+  } catch (...) {
+    const auto status = static_cast<Status>(report_exception());
+    return abandon({status, reported().message});
+  }
+}
+
 Failure Team::abandon(Error error) const {
+  if (!is_broken()) error.message += signature_of(member(), members());
+  return break_off(std::move(error));
+}
+
+Failure Team::break_off(Error error) const {
   if (!is_alone() && !std::exchange(link_->is_broken, true)) {
     const std::string text = error.log.empty() ? error.message : error.message + '\n' + error.log;
     link_->table.abandon(link_->table.context, static_cast<kernport_status>(error.status),
@@ -110,13 +148,13 @@ Failure Team::abandon(Error error) const {
 Result<> Team::outcome_of(kernport_status status) const {
   if (status == KERNPORT_OK) return {};
   const char* const message = link_->table.failure(link_->table.context);
-  return abandon({static_cast<Status>(status), message != nullptr ? message : "the team failed"});
+  return break_off({static_cast<Status>(status), message != nullptr ? message : "the team failed"});
 }
 
 Result<> Team::trade(Bytes& memory, kernport_message send, kernport_message receive) const {
   Result<> traded = start({&send, send.size > 0 ? 1U : 0U}, {&receive, receive.size > 0 ? 1U : 0U});
   if (traded) traded = wait();
-  if (!traded) link_->unsent.push_back(std::move(memory));
+  if (!traded) keep_for_ever(std::make_shared<Bytes>(std::move(memory)));
   return traded;
 }
 

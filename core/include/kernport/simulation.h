@@ -2,11 +2,15 @@
  *
  * One thread at a time may use a simulation. Every call returns when its work has ended. Handles
  * are counted as in runtime.h. Data is in NumPy's C order, with components as a last axis, and
- * counts are in elements of that. */
+ * counts are in elements of that.
+ *
+ * A simulation with a team is one member of it, and holds one part of the grid. All members make
+ * the same calls, in the same order: see docs/mpi.md. */
 #ifndef KERNPORT_SIMULATION_H
 #define KERNPORT_SIMULATION_H
 
 #include <kernport/program.h>
+#include <kernport/team.h>
 
 typedef struct kernport_simulation kernport_simulation;
 
@@ -16,9 +20,12 @@ typedef struct kernport_simulation_options {
   const char* schedule;    /* NULL: chosen for each kernel. See docs/schedules.md */
   /* From kernport_program_compile, for the same text: then nothing is compiled. */
   kernport_module* module;
+  const kernport_team* team; /* copied. NULL: the grid is not split */
   /* How many steps one sweep through memory advances. 0: as many as pays, or as the schedule says.
    * 1: none are fused. With any other number, a run fails if that many cannot be. */
   uint32_t fuse;
+  /* Into how many parts the team cuts each axis. Their product is its members. 0: as suits best. */
+  uint32_t parts[KERNPORT_MAX_RANK];
   uint32_t reserved; /* zero */
 } kernport_simulation_options;
 
@@ -42,7 +49,11 @@ typedef struct kernport_simulation_info {
   kernport_device* device;   /* not retained */
   uint64_t fused_steps;      /* those of the finished steps that ran in fused sweeps */
   uint32_t has_ended;        /* 1 if the condition of `step until` held when it was last tested */
-  uint32_t reserved;         /* zero */
+  uint32_t member;           /* of its team, or 0 */
+  uint32_t parts[KERNPORT_MAX_RANK]; /* along each axis */
+  /* The box of cells that are this member's own. */
+  int64_t own_first[KERNPORT_MAX_RANK];
+  int64_t own_shape[KERNPORT_MAX_RANK];
 } kernport_simulation_info;
 
 KERNPORT_FALLIBLE kernport_status kernport_simulation_describe(kernport_simulation* simulation,
@@ -78,6 +89,17 @@ KERNPORT_FALLIBLE kernport_status kernport_simulation_read_part(kernport_simulat
                                                                 const char* field,
                                                                 kernport_type type, uint64_t first,
                                                                 void* out_data, uint64_t count);
+
+/* These copy the cells that are this member's own, as an array of their own shape. Other members
+ * take no part. An array with a shape of its own is never split, so all of it is copied. */
+KERNPORT_FALLIBLE kernport_status kernport_simulation_write_own(kernport_simulation* simulation,
+                                                                const char* field,
+                                                                kernport_type type,
+                                                                const void* data, uint64_t count);
+KERNPORT_FALLIBLE kernport_status kernport_simulation_read_own(kernport_simulation* simulation,
+                                                               const char* field,
+                                                               kernport_type type, void* out_data,
+                                                               uint64_t count);
 
 /* Makes the caller's memory the field, with no copy, or fails with KERNPORT_UNSUPPORTED on a
  * device that cannot reach it. The memory must stay valid for as long as the simulation is used.

@@ -3,6 +3,7 @@
 
 #include <kernport/simulation.h>
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <exception>
@@ -23,10 +24,12 @@ using Shape = std::vector<std::int64_t>;
 using Progress = std::function<bool(std::uint64_t done, std::uint64_t total)>;
 
 struct SimulationOptions {
-  Device device = {};         // empty: the best that can run the program
-  std::string schedule = {};  // empty: chosen for each kernel
-  Module module = {};         // from Program::compile: then nothing is compiled
-  std::uint32_t fuse = 0;     // steps in one sweep. 0: as many as pays; 1: none are fused
+  Device device = {};                   // empty: the best that can run the program
+  std::string schedule = {};            // empty: chosen for each kernel
+  Module module = {};                   // from Program::compile: then nothing is compiled
+  std::uint32_t fuse = 0;               // steps in one sweep. 0: as many as pays; 1: none are fused
+  const kernport_team* team = nullptr;  // among which the grid is split: see docs/mpi.md
+  std::array<std::uint32_t, KERNPORT_MAX_RANK> parts = {};  // along each axis. 0: as suits best
 };
 
 namespace detail {
@@ -37,7 +40,9 @@ inline kernport_simulation_options c_options_of(const SimulationOptions& options
           options.device.get(),
           null_if_empty(options.schedule),
           options.module.get(),
+          options.team,
           options.fuse,
+          {options.parts[0], options.parts[1], options.parts[2], options.parts[3]},
           0};
 }
 
@@ -109,6 +114,15 @@ class Simulation : public Handle<Simulation, kernport_simulation, kernport_simul
   [[nodiscard]] Result<> read_part(const std::string& field, std::uint64_t first, Cells to) const {
     return check(
         kernport_simulation_read_part(get(), field.c_str(), to.type, first, to.data, to.count));
+  }
+
+  // These copy the cells that are this member's own: see `own_first` and `own_shape` in info().
+  [[nodiscard]] Result<> write_own(const std::string& field, ConstCells from) const {
+    return check(
+        kernport_simulation_write_own(get(), field.c_str(), from.type, from.data, from.count));
+  }
+  [[nodiscard]] Result<> read_own(const std::string& field, Cells to) const {
+    return check(kernport_simulation_read_own(get(), field.c_str(), to.type, to.data, to.count));
   }
 
   // Makes the caller's memory the field, with no copy. It must outlive every later call.

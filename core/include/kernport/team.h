@@ -19,7 +19,7 @@ typedef struct kernport_team {
   uint32_t struct_size;
   uint32_t member; /* from 0 */
   uint32_t members;
-  uint32_t unused; /* zero */
+  uint32_t member_on_host; /* its number among those on the same machine, for choosing a device */
   /* The backend whose device memory messages may lie in, such as "cuda". NULL: only the host's. */
   const char* device_backend;
   void* context;
@@ -28,7 +28,8 @@ typedef struct kernport_team {
    * received in the order of their sending. */
   kernport_status (*start)(void* context, const kernport_message* sends, uint32_t send_count,
                            const kernport_message* receives, uint32_t receive_count);
-  /* Waits for all that has begun. However it ends, no message's memory is written after it. */
+  /* Waits for all that has begun. If it fails, nothing more may be received, but the memory of what
+   * was to be sent stays valid for ever. */
   kernport_status (*wait)(void* context);
   /* This member cannot go on. From then on every member's `start` and `wait` fail with this status
    * and this message, and so does a `wait` that has begun. */

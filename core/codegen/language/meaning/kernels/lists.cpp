@@ -39,6 +39,7 @@ Result<> follow_list(Draft& draft, syntax::Name list) {
     KERNPORT_LET(index, read_array(draft.typing, draft.kernel, {which, 0, {}, list.at}, place));
     KERNPORT_TRY(syntax::append(coordinates, draft.typing.cast(index, Type::i64)));
   }
+  draft.kernel.listing = {draft.cells.grid(), coordinates};
   draft.cells.follow_list(std::move(coordinates));
   draft.flow.restrict_to(draft.cells.is_on_grid());
   return {};
