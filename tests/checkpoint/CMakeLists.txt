@@ -8,4 +8,7 @@ set_target_properties(checkpoint_mishap PROPERTIES C_VISIBILITY_PRESET default
 target_compile_options(checkpoint_mishap PRIVATE -fno-sanitize=all)
 target_link_options(checkpoint_mishap PRIVATE -fno-sanitize=all)
 
-kernport_add_pytest(checkpoint_test KERNPORT_MISHAP=$<TARGET_FILE:checkpoint_mishap>)
+if(TARGET kernport_mpi)
+  set(launcher KERNPORT_MPIRUN=${MPIEXEC_EXECUTABLE})
+endif()
+kernport_add_pytest(checkpoint_test KERNPORT_MISHAP=$<TARGET_FILE:checkpoint_mishap> ${launcher})

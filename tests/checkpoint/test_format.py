@@ -20,7 +20,7 @@ from documented import (
 
 @pytest.fixture
 def old(drift):
-    """Version 1, after 5 steps."""
+    """Version 1, as four ranks wrote it after 5 steps."""
     shutil.copytree(HERE / "version_1", "ck")
     return drift
 

@@ -42,7 +42,7 @@ def start(ranks, *words, status=0, **variables):
         encoding="utf-8",
         timeout=300,
     )
-    assert done.returncode == status, done.stderr
+    assert done.returncode in np.atleast_1d(status), done.stderr
     return done
 
 
