@@ -3,6 +3,7 @@
 
 #include "lbm/plain_flow.hpp"
 #include "lbm/support.hpp"
+#include "mpi/threads.hpp"
 
 namespace kernport::test {
 namespace {
@@ -91,6 +92,8 @@ double tolerance_of(Storage storage) {
   return storage == Storage::f64 ? 1e-14 : storage == Storage::f32 ? 1e-7 : 1e-4;
 }
 
+bool takes_every_flow() { return std::getenv("KERNPORT_TEST_EVERY_FLOW") != nullptr; }
+
 // After 0, 1, 2 and 5 steps, so that runs start and end with either parity.
 void expect_same_steps(const Twins& twins, const Device& device,
                        const std::vector<int>& weighed = {}) {
@@ -113,12 +116,11 @@ using Method = FlowTest;
 
 // Nine of the 27 have every pair of choices. KERNPORT_TEST_EVERY_FLOW adds the others.
 TEST_F(Method, EachLatticeCollisionAndStorageTakesThePlainSteps) {
-  const bool takes_all = std::getenv("KERNPORT_TEST_EVERY_FLOW") != nullptr;
   for (unsigned code = 0; code < 27; ++code) {
     const unsigned lattice = code / 9;
     const unsigned collision = code / 3 % 3;
     const unsigned storage = code % 3;
-    if (!takes_all && (lattice + collision + storage) % 3 != 1) continue;
+    if (!takes_every_flow() && (lattice + collision + storage) % 3 != 1) continue;
     SCOPED_TRACE(testing::PrintToString(std::array{lattice + 1, collision, storage}));
     Twins twins = rough_flow(Lattice{lattice + 1}, Collision{collision}, Storage{storage});
     // Each lattice, collision and storage has these two once or twice among the nine.
@@ -140,6 +142,25 @@ TEST_F(Method, EveryBoundaryInThreeAxesReturnsAndWeighsThePlainPopulations) {
   Twins twins = rough_flow(Lattice::d3q19, Collision::regularised, Storage::f16);
   add_every_boundary(twins);
   expect_same_steps(twins, device(), {3});
+}
+
+TEST_F(Method, ASplitFlowHasTheBitsOfAWholeOne) {
+  const bool is_deep = takes_every_flow();
+  Twins twins = is_deep ? rough_flow(Lattice::d3q19, Collision::regularised, Storage::f16)
+                        : rough_flow(Lattice::d2q9, Collision::trt, Storage::f16);
+  add_every_boundary(twins);
+  // The cuts pass through the rod, the block, the inflow and the outflow.
+  const Shape shape = is_deep ? Shape{9, 9, 8} : Shape{9, 9};
+  const auto velocity = [&](const SimulationOptions& options) {
+    const lbm::Flow flow = unwrap(lbm::Flow::create(twins.problem, shape, options));
+    unwrap(flow.run(7));
+    return field_of(flow, "velocity");
+  };
+  const std::vector<double> whole = velocity({.device = device()});
+  run_in_team(is_deep ? 8 : 4, [&](const kernport_team& team) {
+    EXPECT_EQ(velocity({.device = device(), .team = &team, .parts = {2, 2, is_deep ? 2U : 0U}}),
+              whole);
+  });
 }
 
 using MethodOnEachBackend = BackendTest;

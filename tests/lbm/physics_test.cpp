@@ -80,12 +80,17 @@ TEST_F(Physics, CouetteFlowIsExactAndSoIsItsShear) {
 }
 
 TEST_F(Physics, CouetteFlowIsExactBetweenWallsThatLieAnywhereOnTheirLinks) {
-  const lbm::Flow flow = create(
-      {.collision = lbm::Collision::trt,
-       .storage = lbm::Storage::f64,
-       .viscosity = viscosity,
-       .boundaries = {{.distance = "min(x(0) - 0.8, 7.9 - x(0))", .velocity = "[0, x(0) / 1e6]"}}},
-      {width + 2, length});
+  const lbm::Flow flow =
+      create({.collision = lbm::Collision::trt,
+              .storage = lbm::Storage::f64,
+              .viscosity = viscosity,
+              .declarations = "field gap : f64[2]; boundary gap = periodic",
+              .boundaries = {{.distance = "gap", .velocity = "[0, x(0) / 1e6]"}}},
+             {width + 2, length});
+  std::vector<double> gap;
+  for (int row = 0; row < width + 2; ++row)
+    gap.insert(gap.end(), length, std::min(row - 0.8, 7.9 - row));
+  ASSERT_OK(flow.simulation().write("gap", gap));
   ASSERT_OK(flow.run(2000));
   const auto line = [](double y) { return (y + 0.5) / 1e6; };
   EXPECT_THAT(field_of(flow, "velocity"), all_near(channel_velocity(line), 1e-12));

@@ -124,6 +124,16 @@ def test_a_users_own_mpi_runs_lattice_boltzmann_split():
     assert done.stdout.splitlines() == ["rank 3 gives up"] * 4
 
 
+def test_the_cavity_writes_the_same_file_split():
+    cavity = COMMAND.with_name("kernport-cavity")
+    if not cavity.exists():
+        pytest.skip("needs the examples")
+    for ranks in (1, 2):
+        done = start(ranks, cavity, "--n", "9", "--re", "1", "--csv", f"{ranks}.csv")
+        assert done.stdout.count("steady after") == 1
+    assert Path("2.csv").read_text() == Path("1.csv").read_text()
+
+
 def test_ranks_of_one_machine_take_its_devices_in_turn():
     if "opencl" not in os.environ.get("KERNPORT_REQUIRE_BACKENDS", ""):
         pytest.skip("needs PoCL")

@@ -1,5 +1,6 @@
 // The lid-driven cavity: a square of fluid under a sliding lid, run to a steady state.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <kernport/files.hpp>
 
@@ -72,21 +73,25 @@ Result<> settle(const Flow& flow, const Settings& settings) {
 
 // From wall to wall, through the centres of the cells.
 Result<std::string> centre_lines(const Flow& flow, const Settings& settings) {
-  KERNPORT_LET(velocity, flow.simulation().read<double>("velocity"));
   const std::int64_t side = settings.side;
-  const auto at = [&](std::int64_t row, std::int64_t column, int axis) {
-    return velocity[(row * (side + 2) + column) * 2 + axis] / lid_speed(settings);
-  };
-  // One cell if the side is odd.
+  // A line runs between two cells, which are one if the side is odd.
   const std::int64_t before = (side + 1) / 2;
   const std::int64_t after = side / 2 + 1;
+  const auto at = [&](std::int64_t row, std::int64_t column, int axis) -> Result<double> {
+    std::array<double, 1> value{};
+    const auto element = static_cast<std::uint64_t>((row * (side + 2) + column) * 2 + axis);
+    KERNPORT_TRY(flow.simulation().read_part("velocity", element, value));
+    return value[0] / lid_speed(settings);
+  };
   std::string table = "y,u,x,v\n0,0,0,0\n";
   for (std::int64_t cell = 1; cell <= side; ++cell) {
     const double place = (static_cast<double>(cell) - 0.5) / static_cast<double>(side);
-    const std::int64_t row = side + 1 - cell;
-    const double u = (at(row, before, 1) + at(row, after, 1)) / 2;
-    const double v = -(at(before, cell, 0) + at(after, cell, 0)) / 2;
-    table += fmt::format("{0},{1:.9f},{0},{2:.9f}\n", place, u, v);
+    KERNPORT_LET(left, at(side + 1 - cell, before, 1));
+    KERNPORT_LET(right, at(side + 1 - cell, after, 1));
+    KERNPORT_LET(above, at(before, cell, 0));
+    KERNPORT_LET(below, at(after, cell, 0));
+    table +=
+        fmt::format("{0},{1:.9g},{0},{2:.9g}\n", place, (left + right) / 2, -(above + below) / 2);
   }
   return table + "1,1,1,0\n";
 }

@@ -5,15 +5,19 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
+#include <tuple>
 
 #include "platform/system.hpp"
 #include "platform/terminal.hpp"
 #include "support/fail.hpp"
 #include "support/whole_file.hpp"
+#include "tools/command/console.hpp"
+#include "tools/command/ranks.hpp"
 
 namespace kernport::lbm::console {
 namespace {
+
+bool writes_files = true;  // of several ranks, the first does
 
 template <class T>
 using Names = std::vector<std::pair<std::string, T>>;
@@ -110,31 +114,31 @@ int run(int argc, char** argv, const char* name, const char* description,
         const std::vector<Flag>& flags,
         const std::function<Result<>(const SimulationOptions&)>& body) {
   platform::prepare_standard_streams();
-  const Result<> result = [&]() -> Result<> {
+  const Result<> result = command::conclude_with_ranks([&]() -> Result<> {
+    KERNPORT_LET(team, command::join_ranks());
+    writes_files = team == nullptr || team->member == 0;
     KERNPORT_LET(goes_on,
                  read_flags(platform::program_arguments(argc, argv), name, description, flags));
-    if (goes_on) KERNPORT_TRY(body({}));
-    if (std::ferror(stdout) != 0) return fail(Status::io_failed, "cannot write to standard output");
-    return {};
-  }();
-  if (result) return 0;
-  const Error& error = result.error();
-  std::fprintf(stderr, "%s: %s\n%s", name, error.message.c_str(), error.log.c_str());
-  return exit_status(error.status);
+    if (goes_on) KERNPORT_TRY(body({.team = team}));
+    return command::print("");
+  }());
+  if (!result) {
+    command::tell_line(fmt::format("{}: {}", name, result.error().message));
+    command::tell_line(result.error().log);
+  }
+  command::leave_ranks();
+  return result ? 0 : exit_status(result.error().status);
 }
 
-void print_line(std::string_view line) {
-  std::fprintf(stdout, "%.*s\n", static_cast<int>(line.size()), line.data());
-  std::fflush(stdout);
-}
+void print_line(std::string_view line) { std::ignore = command::print(fmt::format("{}\n", line)); }
 
 Result<> check_writable(const std::string& path) {
-  if (!path.empty()) KERNPORT_TRY(WholeFile::create(platform::path_from(path)));
+  if (writes_files && !path.empty()) KERNPORT_TRY(WholeFile::create(platform::path_from(path)));
   return {};
 }
 
 Result<> write_text(const std::string& path, std::string_view text) {
-  if (path.empty()) return {};
+  if (!writes_files || path.empty()) return {};
   KERNPORT_LET(file, WholeFile::create(platform::path_from(path)));
   KERNPORT_TRY(file.write(text));
   return file.commit();

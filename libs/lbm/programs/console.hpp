@@ -1,4 +1,5 @@
-// What these programs share: flags, output and exit statuses, as the kernport command has them.
+// What these programs share: flags, ranks, output and exit statuses, as the kernport command has
+// them.
 #pragma once
 
 #include <fmt/core.h>

@@ -63,12 +63,9 @@ Result<double> median_seconds(const Flow& flow, std::uint64_t steps) {
 }
 
 Result<> measure(Settings settings, SimulationOptions options) {
-  if (!options.device) {
-    KERNPORT_LET(best, Device::open());
-    options.device = best;
-  }
+  KERNPORT_LET(best, Device::open());
   options.schedule = settings.schedule;
-  const bool is_gpu = options.device.info().kind == KERNPORT_DEVICE_GPU;
+  const bool is_gpu = best.info().kind == KERNPORT_DEVICE_GPU;
   if (settings.side == 0) settings.side = is_gpu ? 256 : 160;
   if (settings.steps == 0) settings.steps = is_gpu ? 100 : 6;
   if (settings.side < 18) return Failure(Error{Status::bad_input, "--n must be at least 18"});
@@ -86,7 +83,8 @@ Result<> measure(Settings settings, SimulationOptions options) {
                          fmt::format("the flow is off by {:.1f}% of its amplitude", 100 * error)});
   const double updates = std::pow(settings.side, 3) * static_cast<double>(settings.steps);
   console::say("{:.4g} GLUP/s on {} cells a side, within {:.2f}% of the exact flow, on {}",
-               updates / seconds / 1e9, settings.side, 100 * error, options.device.info().name);
+               updates / seconds / 1e9, settings.side, 100 * error,
+               simulation.device().info().name);
   return {};
 }
 
