@@ -73,9 +73,11 @@ Result<> Post::start(std::span<const kernport_message> sends,
       begin_each(receives, receives_, [this](char* data, int size, int from, auto* request) {
         return MPI_Irecv(data, size, MPI_BYTE, from, data_tag, communicator_, request);
       }));
-  return begin_each(sends, sends_, [this](char* data, int size, int to, auto* request) {
+  KERNPORT_TRY(begin_each(sends, sends_, [this](char* data, int size, int to, auto* request) {
     return MPI_Isend(data, size, MPI_BYTE, to, data_tag, communicator_, request);
-  });
+  }));
+  // Takes in what has been waiting, so that a rank that is ahead need not wait for our next call.
+  return have_ended(receives_).map([](bool) {});
 }
 
 Result<> Post::wait() {

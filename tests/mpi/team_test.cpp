@@ -133,6 +133,23 @@ TEST_F(InATeam, MembersWithUnlikeTasksAreRefused) {
   });
 }
 
+TEST_F(InATeam, NoMemberFusesUnlessAllDo) {
+  run_in_team(2, [&](const kernport_team& team) {
+    const Simulation member = unwrap(join(device(), &team, R"(
+      field u, next : f32[2]
+      boundary u = constant(0)
+      kernel spread over [:400] { next = laplacian(u) }
+      step { spread; swap u, next })",
+                                          {1024, 512}, {.fuse = 0}));
+    constexpr std::uint64_t many = 1'000'000;
+    const std::string alone = unwrap(member.explain(many));
+    EXPECT_EQ(alone.find("steps are fused") != std::string::npos, team.member == 0) << alone;
+    const Progress briefly = [](std::uint64_t done, std::uint64_t) { return done == 0; };
+    EXPECT_TRUE(failed_with(member.run(many, briefly), Status::cancelled));
+    EXPECT_EQ(member.info().fused_steps, 0);
+  });
+}
+
 TEST_F(InATeam, OneMemberStopsAllAfterTheSameStep) {
   std::array<std::uint64_t, 3> stops{};
   run_in_team(3, [&](const kernport_team& team) {

@@ -160,3 +160,10 @@ def test_without_the_library_several_ranks_fail_and_one_runs():
         assert f"{variable} says that this is one of 2 ranks, but libkernport_mpi" in done.stderr
     start(1, *words, PMI_SIZE="1", SLURM_NTASKS="2")
     start(1, *words, PMI_SIZE="2", KERNPORT_MPI="0")
+
+
+def test_neither_the_command_nor_core_links_mpi():
+    needed = start(1, "ldd", COMMAND).stdout
+    assert "libkernport.so" in needed
+    assert "libmpi" not in needed
+    assert "libkernport_mpi" not in needed

@@ -143,8 +143,11 @@ void FusedSteps::adopt(Decision decision, std::uint64_t steps) {
   const codegen::FusedTask& task = decision_.sweeper->task();
   const double step_seconds =
       std::max(estimate_plain(task.loop, task.machine, task.dialect).seconds, 1e-9);
-  trial_ = {
-      std::min(1 + static_cast<std::uint64_t>(seconds_worth_timing / step_seconds), steps / 2)};
+  // Plain steps of a split grid must go on for long enough to pay for an exchange too.
+  const std::uint64_t enough =
+      std::max<std::uint64_t>(1 + static_cast<std::uint64_t>(seconds_worth_timing / step_seconds),
+                              site_.share ? site_.share->most_fused_steps : 1);
+  trial_ = {std::min(enough, steps / 2)};
 }
 
 Result<> FusedSteps::enqueue_sweeps(std::uint64_t sweeps, Scalars& scalars) {

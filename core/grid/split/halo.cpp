@@ -60,8 +60,15 @@ Result<> HaloExchange::run(const codegen::Shortage& shortage,
       KERNPORT_TRY(queue.copy_box(wire_.packed, copy.packed, fields_.arrays()[field]->buffer,
                                   copy.spread, copy.size));
   KERNPORT_LET(packed, queue.record());
+  // A GPU must not stand idle while we send. A CPU's threads would leave us no core to send with.
+  const bool sends_first = !site_.target.machine.is_gpu;
+  if (sends_first) KERNPORT_TRY(send(route, packed));
   KERNPORT_TRY(meanwhile());
-  KERNPORT_TRY(transfer(route, packed));
+  if (!sends_first) KERNPORT_TRY(send(route, packed));
+  KERNPORT_TRY(site_.team.wait());
+  if (wire_.is_staged)
+    KERNPORT_TRY(side_queue_.write(wire_.packed, route.bytes,
+                                   std::span(wire_.address + route.bytes, route.bytes)));
   for (const Parcel& parcel : route.in)
     for (const auto& [field, copy] : parcel.copies)
       KERNPORT_TRY(queue.copy_box(fields_.arrays()[field]->buffer, copy.spread, wire_.packed,
@@ -129,12 +136,10 @@ Result<> HaloExchange::provide_wire(std::uint64_t bytes) {
 }
 
 // The packing also follows the last exchange's unpacking, so all of the wire is free after it.
-Result<> HaloExchange::transfer(const Route& route, const Event& packed) {
+Result<> HaloExchange::send(const Route& route, const Event& packed) {
   KERNPORT_TRY(packed.wait());
-  const auto half = [&](std::uint64_t first) {
-    return std::span(wire_.address + first, route.bytes);
-  };
-  if (wire_.is_staged) KERNPORT_TRY(side_queue_.read(half(0), wire_.packed));
+  if (wire_.is_staged)
+    KERNPORT_TRY(side_queue_.read(std::span(wire_.address, route.bytes), wire_.packed));
 
   const auto messages_of = [&](const std::vector<Parcel>& parcels) {
     std::vector<kernport_message> messages;
@@ -144,10 +149,7 @@ Result<> HaloExchange::transfer(const Route& route, const Event& packed) {
                           static_cast<std::uint32_t>(parcel.member), wire_.is_on_device ? 1U : 0U});
     return messages;
   };
-  KERNPORT_TRY(site_.team.start(messages_of(route.out), messages_of(route.in)));
-  KERNPORT_TRY(site_.team.wait());
-  if (!wire_.is_staged) return {};
-  return side_queue_.write(wire_.packed, route.bytes, half(route.bytes));
+  return site_.team.start(messages_of(route.out), messages_of(route.in));
 }
 
 }  // namespace kernport::grid

@@ -43,7 +43,7 @@ class HaloExchange {
 
   [[nodiscard]] Result<Route> plan(const codegen::Shortage& shortage);
   [[nodiscard]] Result<> provide_wire(std::uint64_t bytes);
-  [[nodiscard]] Result<> transfer(const Route& route, const Event& packed);
+  [[nodiscard]] Result<> send(const Route& route, const Event& packed);
 
   const Site& site_;
   Fields& fields_;
