@@ -29,7 +29,8 @@ TEST(Declarations, ComeInAnyOrder) {
   EXPECT_EQ(program.rank, 2);
   EXPECT_THAT(program.fields, ElementsAre(is_field("a", Type::u8, 0), is_field("b", Type::u8, 0),
                                           is_field("f", Type::f16, 19)));
-  EXPECT_THAT(program.kernels[0].stores, ElementsAre(FieldsAre(2, 18, testing::_)));
+  EXPECT_THAT(program.kernels[0].stores,
+              ElementsAre(FieldsAre(2, 18, testing::_, PerAxis<int>{}, 0)));
   EXPECT_THAT(program.warnings, IsEmpty());
 }
 
