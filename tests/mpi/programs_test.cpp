@@ -125,6 +125,17 @@ TEST_F(SplitOnCpu, TakesProbesAndConditionsFromTheirOwners) {
                               steps(9)});
 }
 
+TEST_F(SplitOnCpu, ProbesWhereAnotherMemberHasSaid) {
+  expect_same_bits(device(), {R"(
+    field u : f32[1]
+    array spot : i32[1]
+    kernel find { if index(0) == 6 - 2 * iteration() { spot[0] = i32(index(0)) } }
+    step { find; record found = at(u, spot[0]) })",
+                              {8},
+                              {{2}, {4}},
+                              steps(4)});
+}
+
 TEST_F(SplitOnCpu, RunsNoLoopOnStaleGhosts) {
   expect_same_bits(device(), {R"(
     field n, steps : i32[1]

@@ -43,6 +43,7 @@ Result<> Member::enqueue(int kernel, const Scalars& scalars) {
   if (kind == Needs::probes) {
     const int prober = share_.code.probers.at(kernel).kernel;
     KERNPORT_TRY(require_fields(fields_, executor_.footprint(prober)));
+    KERNPORT_TRY(replicas_.merge_for(prober));
     KERNPORT_TRY(executor_.enqueue(prober, fields_.arrays(), scalars));
     KERNPORT_TRY(share_probes(site_, executor_.totals(), kernel));
   }

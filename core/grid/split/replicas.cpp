@@ -32,16 +32,20 @@ std::uint64_t merged_element(std::optional<codegen::Step::Change> change, codege
 }  // namespace
 
 Result<> Replicas::before(int kernel) {
-  std::vector<int> due;
-  for (const auto& [field, unmerged] : unmerged_)
-    if (disturbs(kernel, field, unmerged)) due.push_back(field);
-  for (const int field : due) KERNPORT_TRY(merge(field));
-
+  KERNPORT_TRY(merge_for(kernel));
   for (const auto& [field, scatter] : site_.share->needs[kernel].scatters) {
     if (unmerged_.contains(field)) continue;
     KERNPORT_LET(agreed, contents_of(field));
     unmerged_.emplace(field, Unmerged{kernel, scatter, std::move(agreed)});
   }
+  return {};
+}
+
+Result<> Replicas::merge_for(int kernel) {
+  std::vector<int> due;
+  for (const auto& [field, unmerged] : unmerged_)
+    if (disturbs(kernel, field, unmerged)) due.push_back(field);
+  for (const int field : due) KERNPORT_TRY(merge(field));
   return {};
 }
 

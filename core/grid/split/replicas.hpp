@@ -14,6 +14,8 @@ class Replicas {
       : site_(site), program_(site.share->code.program), fields_(fields), executor_(executor) {}
 
   [[nodiscard]] Result<> before(int kernel);
+  // All that one of the share's probers needs, since it stores to no array.
+  [[nodiscard]] Result<> merge_for(int kernel);
   // After it, all copies are alike.
   [[nodiscard]] Result<> merge_all();
 
