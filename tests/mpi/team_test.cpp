@@ -47,6 +47,10 @@ TEST_F(InATeam, WhatCannotBeSplitIsRefusedByName) {
   expect_refusal("boundary u = halo\nkernel k { v = u[1,0] }", {}, {"the halo of 'u'"});
   expect_refusal("array n : i32[1]\nkernel k { let old = atomic n[0] += 1; v = old }", {},
                  {"what 'n' held before"});
+  expect_refusal(
+      "array a : f32[8, 8]\nboundary v = periodic\n"
+      "kernel k { a[index(0), index(1)] += 1; v[1,1] = a[index(0), index(1)] }",
+      {}, {"both reads and changes 'a'"});
   expect_refusal("state s = 0\nstep { s = at(u, i32(at(v, 0, 0)), 0) }", {},
                  {"a scalar statement reads 'u'"});
   expect_refusal(

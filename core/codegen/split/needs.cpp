@@ -42,6 +42,7 @@ class KernelSurvey {
     for (const Expr expr : nodes_) note_node(expr);
     for (std::size_t at = 0; at < kernel_.body.size(); ++at) note_step(at);
     note_rule_values();
+    note_loads_of_scatters();
     needs_.keeps_close |= !kernel_.reductions.empty() || !needs_.scatters.empty();
     if (needs_.kind == Needs::cells && needs_.box && !kernel_.reductions.empty())
       for (int axis = 0; axis < program_.rank; ++axis)
@@ -220,6 +221,17 @@ class KernelSurvey {
     const std::ptrdiff_t position = place - step.operands.begin();
     scatter.can_wait &= needs_.kind == Needs::list && place != step.operands.end() &&
                         row_positions_.try_emplace(step.which, position).first->second == position;
+  }
+
+  // Ghost cells that store to a member's own must run, but make none of their stores to arrays.
+  void note_loads_of_scatters() {
+    for (const Step& step : kernel_.body) {
+      if (step.kind != Step::load || !needs_.scatters.contains(step.which)) continue;
+      for (int axis = 0; axis < program_.rank; ++axis)
+        if (needs_.store_reach[axis] > 0)
+          forbid(axis, fmt::format("stores at an offset, and both reads and changes '{}'",
+                                   name(step.which)));
+    }
   }
 
   // In the value of a rule, Op::index is the cell at the edge where a read has left.
