@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "device_memory.hpp"
+#include "lifetime.hpp"
 #include "post.hpp"
 #include "shared/abi.hpp"
 
@@ -13,12 +14,6 @@ using namespace kernport::libs;
 using namespace kernport::mpi;
 
 namespace {
-
-bool is_so(int (*question)(int*)) {
-  int answer = 0;
-  question(&answer);
-  return answer != 0;
-}
 
 Result<int> rank_on_host(MPI_Comm communicator) {
   MPI_Comm host = MPI_COMM_NULL;
@@ -41,22 +36,20 @@ Result<> broadcast_text(std::string& text, int from, MPI_Comm communicator) {
 
 struct kernport_mpi_team {
  public:
-  explicit kernport_mpi_team(bool ends_mpi) : ends_mpi_(ends_mpi) {}
+  explicit kernport_mpi_team(Share share) : share_(std::move(share)) {}
   kernport_mpi_team(const kernport_mpi_team&) = delete;
   kernport_mpi_team& operator=(const kernport_mpi_team&) = delete;
   ~kernport_mpi_team() {
-    if (is_so(MPI_Finalized)) return;
-    post_.close();
-    if (!ends_mpi_) return;
-    // A launcher kills the other ranks as soon as one exits with an error.
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
+    if (!has_ended()) post_.close();
   }
 
-  static Result<> create(MPI_Comm communicator, bool ends_mpi, kernport_mpi_team** out_team) {
-    auto team = std::make_unique<kernport_mpi_team>(ends_mpi);
+  static Result<> create(MPI_Comm communicator, Share share, kernport_mpi_team** out_team) {
+    auto team = std::make_unique<kernport_mpi_team>(std::move(share));
     KERNPORT_TRY(team->post_.open(communicator));
     KERNPORT_LET(on_host, rank_on_host(team->post_.communicator()));
+    Result<std::string> backend = backend_within_reach();
+    KERNPORT_TRY(team->conclude(backend ? std::nullopt : std::optional(backend.error())));
+    team->device_backend_ = std::move(*backend);
     team->fill_table(on_host);
     *out_team = team.release();
     return {};
@@ -120,9 +113,9 @@ struct kernport_mpi_team {
   }
 
   std::atomic<int> references_ = 1;
-  bool ends_mpi_;
+  Share share_;
   Post post_;
-  std::string device_backend_ = backend_within_reach();
+  std::string device_backend_;
   std::string failure_;
   kernport_team table_ = {sizeof table_};
 };
@@ -130,22 +123,19 @@ struct kernport_mpi_team {
 kernport_status kernport_mpi_team_create(MPI_Comm communicator, kernport_mpi_team** out_team) {
   return guard([&]() -> Result<> {
     KERNPORT_TRY(require(out_team, "out_team"));
-    if (!is_so(MPI_Initialized) || is_so(MPI_Finalized))
+    if (!has_started() || has_ended())
       return refuse("a team can be made only between MPI_Init and MPI_Finalize");
     if (communicator == MPI_COMM_NULL) return refuse("the communicator is MPI_COMM_NULL");
-    return kernport_mpi_team::create(communicator, false, out_team);
+    return kernport_mpi_team::create(communicator, current_share(), out_team);
   });
 }
 
 kernport_status kernport_mpi_team_world(kernport_mpi_team** out_team) {
   return guard([&]() -> Result<> {
     KERNPORT_TRY(require(out_team, "out_team"));
-    if (is_so(MPI_Finalized)) return refuse("MPI has ended, and cannot be started again");
-    const bool starts_mpi = !is_so(MPI_Initialized);
-    int threading = 0;
-    if (starts_mpi)
-      KERNPORT_TRY(check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading)));
-    return kernport_mpi_team::create(MPI_COMM_WORLD, starts_mpi, out_team);
+    if (has_ended()) return refuse("MPI has ended, and cannot be started again");
+    KERNPORT_LET(share, start_if_needed());
+    return kernport_mpi_team::create(MPI_COMM_WORLD, share, out_team);
   });
 }
 

@@ -124,6 +124,18 @@ def test_a_users_own_mpi_runs_lattice_boltzmann_split():
     assert done.stdout.splitlines() == ["rank 3 gives up"] * 4
 
 
+def test_mpi_ends_with_the_last_team_and_not_the_first():
+    assert start(2, os.environ["KERNPORT_MPI_USER"], "two teams").stderr == ""
+
+
+def test_device_memory_is_named_in_any_case_and_must_have_addresses():
+    heat = (2, "heat", "--shape 8x8x8 --steps 2")
+    done = run(*heat, KERNPORT_MPI_DEVICE_MEMORY="CPU", KERNPORT_LOG="info")
+    assert "ghost layers travel from device memory" in done.stderr
+    done = run(*heat, KERNPORT_MPI_DEVICE_MEMORY="opencl", status=2)
+    assert "KERNPORT_MPI_DEVICE_MEMORY is 'opencl', but" in done.stderr
+
+
 def test_the_cavity_writes_the_same_file_split():
     cavity = COMMAND.with_name("kernport-cavity")
     if not cavity.exists():

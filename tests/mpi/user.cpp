@@ -1,5 +1,6 @@
 // A program with an MPI of its own: it runs a lattice Boltzmann flow whole on each rank and split
 // among all, and then lets its last rank fail. Prints what differs, and the failure.
+// With an argument, it has two teams and no MPI of its own.
 #include <cmath>
 #include <iostream>
 #include <kernport/lbm.hpp>
@@ -35,9 +36,18 @@ Result<> compare_flows(const mpi::Team& team) {
   return split.run(1);
 }
 
+// Here the library starts MPI.
+Result<> outlive_the_first_team() {
+  KERNPORT_LET(first, mpi::Team::world());
+  KERNPORT_LET(second, mpi::Team::world());
+  first = {};
+  return second.conclude({});
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc > 1) return outlive_the_first_team() ? 0 : 1;
   MPI_Init(&argc, &argv);
   {
     const Result<mpi::Team> team = mpi::Team::create(MPI_COMM_WORLD);

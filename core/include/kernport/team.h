@@ -12,7 +12,7 @@ typedef struct kernport_message {
   void* data;
   uint64_t size;      /* in bytes. Not 0, and the same at both ends */
   uint32_t member;    /* at the other end. Never the caller */
-  uint32_t on_device; /* 1 if `data` is the native handle of a buffer: see `device_backend` */
+  uint32_t on_device; /* 1 if `data` is an address in device memory: see `device_backend` */
 } kernport_message;
 
 typedef struct kernport_team {
@@ -20,7 +20,8 @@ typedef struct kernport_team {
   uint32_t member; /* from 0 */
   uint32_t members;
   uint32_t member_on_host; /* its number among those on the same machine, for choosing a device */
-  /* The backend whose device memory messages may lie in, such as "cuda". NULL: only the host's. */
+  /* The backend whose device memory messages may lie in, such as "cuda". NULL: only the host's.
+   * The native handles of its buffers must be addresses, which OpenCL's are not. */
   const char* device_backend;
   void* context;
 

@@ -15,7 +15,7 @@
 typedef struct kernport_mpi_team kernport_mpi_team;
 
 /* All ranks of MPI_COMM_WORLD call it. If MPI has not been started it starts it, and then the last
- * release of this team waits for the other ranks and ends it. */
+ * release of the last team waits for the other ranks and ends it. */
 KERNPORT_MPI_FALLIBLE kernport_status kernport_mpi_team_world(kernport_mpi_team** out_team);
 KERNPORT_MPI_API void kernport_mpi_team_retain(kernport_mpi_team* team);
 KERNPORT_MPI_API void kernport_mpi_team_release(kernport_mpi_team* team);
