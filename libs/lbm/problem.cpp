@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "lbm/callers_text.hpp"
 #include "lbm/lattices.hpp"
 #include "shared/abi.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 
 using libs::refuse;
 
-std::string text_or_none(const char* text) { return text == nullptr ? "" : text; }
+std::string text_or_none(const char* text) { return text == nullptr ? "" : plain_text(text); }
 
 Result<Lattice> choose_lattice(kernport_lbm_lattice asked, std::size_t rank) {
   if (rank != 2 && rank != 3) return refuse("a flow has 2 or 3 axes, and the shape has {}", rank);

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <span>
 
+#include "lbm/callers_text.hpp"
 #include "lbm/lattices.hpp"
 #include "lbm/problem.hpp"
-#include "shared/abi.hpp"
 
 namespace kernport::lbm {
 namespace {
@@ -23,27 +23,15 @@ constexpr std::string_view method[] = {
 
 constexpr std::string_view file_name = "flow.kern";
 
-// An expression that closed a bracket of ours would change the text around it.
-bool keeps_to_its_brackets(std::string_view expression) {
-  int depth = 0;
-  bool in_comment = false;
-  for (const char letter : expression) {
-    in_comment = letter == '#' || (in_comment && letter != '\n' && letter != '\r');
-    if (in_comment) continue;
-    if (letter == '(' || letter == '[') ++depth;
-    if ((letter == ')' || letter == ']') && --depth < 0) return false;
-  }
-  return depth == 0;
-}
-
 class Writer {
  public:
   explicit Writer(const Problem& problem)
       : problem_(problem), lattice_(facts_of(problem.lattice)) {}
 
   Result<FlowProgram> write() {
-    // First, so that their lines keep their numbers.
-    quote("the declarations", problem_.declarations);
+    KERNPORT_TRY(check_declarations(problem_.declarations));
+    // From the first line on, so that theirs keep their numbers, and their rules win over this.
+    quote("the declarations", "boundary * = periodic; " + problem_.declarations);
     write_model();
     write_fields();
     KERNPORT_TRY(write_expressions());
@@ -132,8 +120,7 @@ class Writer {
 
   Result<> write_function(std::string what, std::string_view head, std::string_view form,
                           std::string_view expression) {
-    if (!keeps_to_its_brackets(expression))
-      return libs::refuse("the brackets of {} do not match: {}", what, expression);
+    KERNPORT_TRY(check_expression(what, expression));
     std::string value(expression.empty() ? "0" : expression);
     if (value.find('#') != std::string::npos) value += '\n';
     quote(std::move(what),

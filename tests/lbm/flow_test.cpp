@@ -90,6 +90,10 @@ TEST_F(Flows, BadProblemsAreRefusedByName) {
   EXPECT_TRUE(refused({.body_force = "[1, 2, 3]"}, "in the body force"));
   EXPECT_TRUE(refused({.body_force = std::string("0\0 + 1", 6)}, "NUL"));
   EXPECT_TRUE(refused({.initial_velocity = "0) + (1"}, "brackets of the initial velocity"));
+  EXPECT_TRUE(refused({.body_force = "0 #\u2028); param z = (0"}, "brackets of the body force"));
+  EXPECT_TRUE(refused({.declarations = "\r\r\nparam = 1"}, "in the declarations: flow.kern:3:"));
+  EXPECT_TRUE(refused({.declarations = "function sqrt(v) = v"}, "the function 'sqrt'"));
+  EXPECT_TRUE(refused({.declarations = "boundary* where mask = constant(0)"}, "name your own"));
   EXPECT_TRUE(refused({.initial_pressure = "x"}, "in the initial pressure"));
   EXPECT_TRUE(refused({.boundaries = {{}, {.where = "y < 1"}}}, "in 'where' of boundary 2"));
   EXPECT_TRUE(refused({.boundaries = {{.where = "x < 1"}}}, "in 'where' of boundary 1"));
@@ -102,6 +106,20 @@ TEST_F(Flows, ExpressionsMayHoldCommentsAndUseShortNames) {
                                .declarations = "param n = 1; param k = 1; param u = 1; param e = 1",
                                .boundaries = {{.where = "x(0) <\n n + k + u + e  # :)"}}},
                               {8, 8}, {.device = device()}));
+}
+
+TEST_F(Flows, DeclaredFieldsWrapAroundUnlessTheyHaveARule) {
+  const lbm::Flow flow = create({.viscosity = 0.1,
+                                 .declarations = "\uFEFF"
+                                                 R"(
+      field wraps, stops, seen : f32[2]  # function dot
+      boundary stops = constant(100)
+      kernel fill { wraps = index(0) }
+      kernel look { seen = wraps[-1,0] + stops[-1,0] })"},
+                                {3, 1});
+  ASSERT_OK(flow.simulation().call("fill"));
+  ASSERT_OK(flow.simulation().call("look"));
+  EXPECT_THAT(field_of(flow, "seen"), testing::ElementsAre(102, 0, 1));
 }
 
 TEST_F(Flows, BadCallsAreRefused) {
