@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -146,3 +147,25 @@ def test_output_is_utf8_with_plain_newlines():
     assert said.startswith("ρ.kern:1:")
     assert "热" in said
     assert "\r" not in said
+
+
+def test_checkpoints_resume_and_keep_a_second_run_out():
+    Path("ρ.kern").write_text(
+        "field u : i64[1]; step { k; record n = at(u, 0) }; kernel k { u += 1 }"
+    )
+    run = ["run", "ρ.kern", "--shape=3", "--checkpoint=存/档", "--checkpoint-every=2"]
+    kernport(*run, "--steps=5", KERNPORT_BACKEND="cpu")
+    kernport(*run, "--steps=7", "--resume=存/档", "--out=n=n.npy", KERNPORT_BACKEND="cpu")
+    np.testing.assert_array_equal(np.load("n.npy"), np.arange(1, 8))
+    assert len(list(Path("存/档").glob("*field*"))) == 1
+
+    endless = [os.environ["WINE"], COMMAND, *run, "--steps=1e15", "--resume=存/档"]
+    variables = {**os.environ, "KERNPORT_CACHE_DIR": on_windows("缓存"), "KERNPORT_BACKEND": "cpu"}
+    with subprocess.Popen(endless, env=variables, stderr=subprocess.PIPE) as first:
+        try:
+            assert any(line.startswith(b"cpu: ") for line in first.stderr)
+            assert "another run is writing" in kernport(*run, status=2, KERNPORT_BACKEND="cpu")
+            first.send_signal(signal.SIGINT)
+            assert b"interrupted after step" in first.communicate(timeout=100)[1]
+        finally:
+            first.kill()
