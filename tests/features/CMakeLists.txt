@@ -2,9 +2,13 @@
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(file IN LISTS files)
   string(REGEX REPLACE "^test_(.*)\\.py$" "features_\\1_test" name ${file})
-  # Otherwise PoCL compiles each kernel a second time, for its group size.
-  kernport_add_pytest(${name} POCL_WORK_GROUP_SPECIALIZATION=0 ARGUMENTS ${file})
+  kernport_add_pytest(${name} ARGUMENTS ${file} -k "not opencl")
 endforeach()
+
+# PoCL's compiler takes longer than all the rest. Without the setting it would compile each kernel
+# a second time, for its group size.
+kernport_add_pytest(opencl_features_test POCL_WORK_GROUP_SPECIALIZATION=0 ARGUMENTS -k opencl)
+set_tests_properties(opencl_features_test PROPERTIES LABELS heavy COST 1)
 
 # Runs those that lean most on a dialect or on native graphs again, for a backend whose stand-in
 # the other arguments, each NAME=VALUE, select. The rest pass too, but take as long again.
