@@ -52,6 +52,7 @@ void write_text(std::FILE* stream, std::string_view text) noexcept try {
   auto* const handle = reinterpret_cast<HANDLE>(descriptor >= 0 ? _get_osfhandle(descriptor) : 0);
   if (DWORD mode = 0; GetConsoleMode(handle, &mode) == 0) {
     std::fwrite(text.data(), 1, text.size(), stream);
+    if (stream == stderr) std::fflush(stream);  // Windows buffers it in a pipe or a file
     return;
   }
   std::fflush(stream);

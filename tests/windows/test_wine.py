@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -162,10 +163,13 @@ def test_checkpoints_resume_and_keep_a_second_run_out():
     endless = [os.environ["WINE"], COMMAND, *run, "--steps=1e15", "--resume=存/档"]
     variables = {**os.environ, "KERNPORT_CACHE_DIR": on_windows("缓存"), "KERNPORT_BACKEND": "cpu"}
     with subprocess.Popen(endless, env=variables, stderr=subprocess.PIPE) as first:
+        watchdog = threading.Timer(100, first.kill)
+        watchdog.start()
         try:
             assert any(line.startswith(b"cpu: ") for line in first.stderr)
             assert "another run is writing" in kernport(*run, status=2, KERNPORT_BACKEND="cpu")
             first.send_signal(signal.SIGINT)
-            assert b"interrupted after step" in first.communicate(timeout=100)[1]
+            assert b"interrupted after step" in first.stderr.read()
         finally:
+            watchdog.cancel()
             first.kill()
