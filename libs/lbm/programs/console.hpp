@@ -22,6 +22,9 @@ struct Within {
   T most;
 };
 
+template <class T>
+Within(T*, T, T) -> Within<T>;
+
 // What `value` points to is the default.
 struct Flag {
   const char* name;

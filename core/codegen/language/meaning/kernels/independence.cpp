@@ -138,7 +138,7 @@ class IndependenceCheck {
       const Source& source = kernel_.gathered[position];
       auto [slot, at] = stored_.at(component_of(source)).front();
       // The rules of a gather count the field's own axes.
-      std::ranges::rotate(slot.offset, slot.offset.begin() + leading_axes);
+      std::rotate(slot.offset.begin(), slot.offset.begin() + leading_axes, slot.offset.end());
       KERNPORT_TRY(check_edges(source, {.offset = slot.offset}, at));
     }
     return {};
