@@ -23,6 +23,7 @@ struct kernport_lbm_flow {
   std::string text;
   lbm::Lattice lattice;
   lbm::Listed listed;
+  std::vector<lbm::Parameter> parameters;
   std::atomic<std::size_t> references = 1;
 
   Result<> prepare() const {
@@ -36,6 +37,14 @@ struct kernport_lbm_flow {
     KERNPORT_TRY(simulation.advance(0));
     KERNPORT_TRY(simulation.call("watch"));
     return simulation.set("is_prepared", 1);
+  }
+
+  Result<> check_parameters() const {
+    for (const lbm::Parameter& parameter : parameters) {
+      KERNPORT_LET(value, simulation.get(parameter.name));
+      KERNPORT_TRY(lbm::check({parameter.name, value, parameter.may_be_zero}));
+    }
+    return {};
   }
 
   Result<> check_last_look() const {
@@ -52,8 +61,7 @@ struct kernport_lbm_flow {
   }
 
   Result<> advance(std::uint64_t steps) const {
-    KERNPORT_LET(viscosity, simulation.get("viscosity"));
-    KERNPORT_TRY(lbm::check_viscosity(viscosity));
+    KERNPORT_TRY(check_parameters());
     KERNPORT_TRY(prepare());
     KERNPORT_TRY(check_last_look());
     while (steps > 0) {
@@ -100,7 +108,8 @@ kernport_status kernport_lbm_flow_create(const kernport_lbm_problem* problem, co
     lbm::Listed listed;
     for (std::size_t at = 0; at < checked.boundaries.size(); ++at)
       listed[at + 1] = is_listed(checked.boundaries[at]);
-    *out_flow = new kernport_lbm_flow{simulation, std::move(program.text), checked.lattice, listed};
+    *out_flow = new kernport_lbm_flow{simulation, std::move(program.text), checked.lattice, listed,
+                                      parameters_of(checked)};
     return {};
   });
 }

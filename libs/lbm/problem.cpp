@@ -48,9 +48,18 @@ Result<std::vector<Boundary>> read_boundaries(const kernport_lbm_problem& proble
 
 }  // namespace
 
-Result<> check_viscosity(double viscosity) {
-  if (std::isfinite(viscosity) && viscosity > 0) return {};
-  return refuse("the viscosity must be a number above 0, and it is {}", viscosity);
+std::vector<Parameter> parameters_of(const Problem& problem) {
+  std::vector<Parameter> parameters = {{"viscosity", problem.viscosity}};
+  if (problem.smagorinsky != 0) parameters.push_back({"smagorinsky", problem.smagorinsky, true});
+  if (problem.collision == Collision::trt) parameters.push_back({"magic", 3.0 / 16});
+  return parameters;
+}
+
+Result<> check(const Parameter& parameter) {
+  const auto [name, value, may_be_zero] = parameter;
+  if (std::isfinite(value) && (may_be_zero ? value >= 0 : value > 0)) return {};
+  return refuse("'{}' must be a number {} 0, and it is {}", name,
+                may_be_zero ? "of at least" : "above", value);
 }
 
 Result<Problem> read_problem(const kernport_lbm_problem* theirs, std::size_t rank) {
@@ -60,21 +69,19 @@ Result<Problem> read_problem(const kernport_lbm_problem* theirs, std::size_t ran
     return refuse("there is no collision numbered {}", given.collision);
   if (given.storage > KERNPORT_LBM_F16)
     return refuse("there is no storage numbered {}", given.storage);
-  KERNPORT_TRY(check_viscosity(given.viscosity));
-  if (!std::isfinite(given.smagorinsky) || given.smagorinsky < 0)
-    return refuse("Smagorinsky's constant must be a number of at least 0, and it is {}",
-                  given.smagorinsky);
   KERNPORT_LET(boundaries, read_boundaries(given));
-  return Problem{lattice,
-                 Collision{given.collision},
-                 Storage{given.storage},
-                 given.viscosity,
-                 given.smagorinsky,
-                 text_or_none(given.declarations),
-                 text_or_none(given.body_force),
-                 text_or_none(given.initial_velocity),
-                 text_or_none(given.initial_pressure),
-                 std::move(boundaries)};
+  Problem problem{lattice,
+                  Collision{given.collision},
+                  Storage{given.storage},
+                  given.viscosity,
+                  given.smagorinsky,
+                  text_or_none(given.declarations),
+                  text_or_none(given.body_force),
+                  text_or_none(given.initial_velocity),
+                  text_or_none(given.initial_pressure),
+                  std::move(boundaries)};
+  for (const Parameter& parameter : parameters_of(problem)) KERNPORT_TRY(check(parameter));
+  return problem;
 }
 
 }  // namespace kernport::lbm

@@ -11,7 +11,15 @@ inline constexpr std::uint32_t most_boundaries = 255;
 // The result names its lattice.
 [[nodiscard]] Result<Problem> read_problem(const kernport_lbm_problem* theirs, std::size_t rank);
 
-[[nodiscard]] Result<> check_viscosity(double viscosity);
+// A number of the method, which the caller may set between runs.
+struct Parameter {
+  const char* name;
+  double value;
+  bool may_be_zero = false;
+};
+
+std::vector<Parameter> parameters_of(const Problem& problem);
+[[nodiscard]] Result<> check(const Parameter& parameter);
 
 // Whether the fluid cells next to it need more than the step of every cell.
 inline bool is_listed(const Boundary& boundary) {

@@ -93,9 +93,8 @@ class Writer {
     line("const is_regularised = {}", problem_.collision == Collision::regularised);
     line("const has_eddies = {}", problem_.smagorinsky > 0);
     line("const is_forced = {}", !problem_.body_force.empty());
-    line("param viscosity = {}", problem_.viscosity);
-    if (problem_.smagorinsky > 0) line("param smagorinsky = {}", problem_.smagorinsky);
-    if (problem_.collision == Collision::trt) line("param magic = 3/16");
+    for (const Parameter& parameter : parameters_of(problem_))
+      line("param {} = {}", parameter.name, parameter.value);
   }
 
   void write_fields() {

@@ -84,7 +84,7 @@ TEST_F(Flows, BadProblemsAreRefusedByName) {
   EXPECT_TRUE(refused({.storage = lbm::Storage{3}}, "no storage"));
   EXPECT_TRUE(refused({.viscosity = -1}, "viscosity"));
   EXPECT_TRUE(refused({.viscosity = std::nan("")}, "viscosity"));
-  EXPECT_TRUE(refused({.smagorinsky = -1}, "Smagorinsky"));
+  EXPECT_TRUE(refused({.smagorinsky = -1}, "'smagorinsky'"));
   EXPECT_TRUE(refused({.declarations = "\nparam = 1"}, "in the declarations: flow.kern:2:"));
   EXPECT_TRUE(refused({.declarations = "param mask = 1"}, "'mask'"));
   EXPECT_TRUE(refused({.body_force = "[1, 2, 3]"}, "in the body force"));
@@ -127,9 +127,19 @@ TEST_F(Flows, BadCallsAreRefused) {
   EXPECT_THAT(flow.text(), testing::HasSubstr("kernel collide"));
   EXPECT_TRUE(failed_with(flow.force(0), Status::bad_input, {"no boundary 0"}));
   EXPECT_TRUE(failed_with(flow.force(256), Status::bad_input, {"no boundary 256"}));
-  ASSERT_OK(flow.simulation().set("viscosity", 0));
-  EXPECT_TRUE(failed_with(flow.run(1), Status::bad_input, {"viscosity"}));
   EXPECT_TRUE(failed_with(lbm::Flow().run(1), Status::bad_input, {"'flow' is NULL"}));
+}
+
+TEST_F(Flows, ParametersAreCheckedBeforeEachRun) {
+  const lbm::Flow flow =
+      create({.collision = lbm::Collision::trt, .viscosity = 0.1, .smagorinsky = 0.1}, {8, 8});
+  for (const auto& [name, wrong] : {std::pair("viscosity", 0), {"smagorinsky", -1}, {"magic", 0}}) {
+    ASSERT_OK(flow.simulation().set(name, wrong));
+    EXPECT_TRUE(failed_with(flow.run(1), Status::bad_input, {name, "must be a number"}));
+    ASSERT_OK(flow.simulation().set(name, 0.25));
+  }
+  ASSERT_OK(flow.simulation().set("smagorinsky", 0));
+  ASSERT_OK(flow.run(1));
 }
 
 TEST_F(Flows, StructsMayBeOlderOrNewer) {
