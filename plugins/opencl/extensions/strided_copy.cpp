@@ -20,11 +20,16 @@ Triple origin_of(const kernport_pitched& place) {
 
 Result<> copy_rows(Queue& queue, const Side& to, const Side& from, const kernport_box& box) {
   return shared::for_each_row(to.place, from.place, box, [&](auto to_offset, auto from_offset) {
-    return queue.copy(*to.buffer, to_offset, *from.buffer, from_offset, box.row_bytes);
+    const std::uint64_t size = box.row_bytes;
+    if (from.buffer == nullptr)
+      return queue.write(*to.buffer, to_offset, from.host_memory + from_offset, size);
+    if (to.buffer == nullptr)
+      return queue.read(to.host_memory + to_offset, *from.buffer, from_offset, size);
+    return queue.copy(*to.buffer, to_offset, *from.buffer, from_offset, size);
   });
 }
 
-Result<> copy(Queue& queue, const Side& to, const Side& from, const kernport_box& box) {
+Result<> copy_whole(Queue& queue, const Side& to, const Side& from, const kernport_box& box) {
   const Triple region{box.row_bytes, box.rows, box.slices};
   const auto with_host = [&](auto function, const Side& device, const Side& host) {
     constexpr Triple zero{};
@@ -51,6 +56,34 @@ Result<> copy(Queue& queue, const Side& to, const Side& from, const kernport_box
   if (!copied && copied.error().vendor_code == CL_MEM_COPY_OVERLAP)
     return copy_rows(queue, to, from, box);
   return copied;
+}
+
+// NVIDIA's driver wants the gaps after a box's last row inside the buffer too. Where they are not,
+// the last slice goes by itself, and then the last row of that.
+Result<> copy(Queue& queue, const Side& all_to, const Side& all_from, const kernport_box& all) {
+  Side to = all_to, from = all_from;
+  kernport_box box = all;
+  const auto overhangs = [&](const Side& side) {
+    return side.buffer != nullptr &&
+           side.place.offset + box.slices * side.place.slice_pitch > side.buffer->size;
+  };
+  const auto keep_one_slice = [&](std::uint64_t rows) {
+    box = {box.row_bytes, rows, 1};
+    for (Side* side : {&to, &from}) side->place.slice_pitch = rows * side->place.row_pitch;
+  };
+  if (!overhangs(to) && !overhangs(from)) return copy_whole(queue, to, from, box);
+
+  if (const std::uint64_t slices = box.slices - 1; slices > 0) {
+    KERNPORT_TRY(copy_whole(queue, to, from, {box.row_bytes, box.rows, slices}));
+    for (Side* side : {&to, &from}) side->place.offset += slices * side->place.slice_pitch;
+  }
+  if (const std::uint64_t rows = box.rows - 1; rows > 0) {
+    keep_one_slice(rows);
+    KERNPORT_TRY(copy_whole(queue, to, from, box));
+    for (Side* side : {&to, &from}) side->place.offset += rows * side->place.row_pitch;
+  }
+  keep_one_slice(1);
+  return copy_rows(queue, to, from, box);
 }
 
 }  // namespace

@@ -130,7 +130,10 @@ void boxes_keep_to_their_rows(Bench& bench) {
                               {{70, 64}, {3, 41}, {13, 9, 1}},
                               {{0, 32, 320}, {1111, 48, 336}, {16, 5, 4}},
                               {{2}, {7, 19, 190}, {1, 6, 3}},
-                              {{1, 20, 171}, {4}, {11, 3, 5}}}) {
+                              {{1, 20, 171}, {4}, {11, 3, 5}},
+                              // These end with the buffer, before the gap after their last row.
+                              {{room - 1060, 1000}, {0, room - 60}, {60, 2, 1}},
+                              {{6}, {room - 2070, 30, 2000}, {10, 3, 2}}}) {
     const auto& [to_place, from_place, box] = copy;
     const Bytes wanted = copied(bytes(2), host, copy);
     const auto name = fmt::format("{} by {} by {} bytes", box.row_bytes, box.rows, box.slices);
