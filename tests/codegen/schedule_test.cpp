@@ -55,6 +55,14 @@ TEST(Choice, KeepsTheTileDeepBesideFieldsThatNoNeighbourReads) {
     kernel k { before += a * u + b * laplacian(u, order = 8) })",
                     cube, gpu);
   EXPECT_EQ(wave.plan().schedule.tile, (PerAxis<int>{8, 2, 1, 1}));
+  EXPECT_EQ(wave.plan().schedule.resident, 3);
+}
+
+TEST(Choice, LeavesAWideWindowOfPlanesAllTheRegisters) {
+  const Sample wide(
+      "field u, v : f32[3]; boundary u = periodic; kernel k { v = laplacian(u, order = 8) }", cube,
+      gpu);
+  EXPECT_EQ(wide.plan().schedule.resident, 0);
 }
 
 TEST(Choice, LoadsNoVectorThatOtherCellsStoreTo) {

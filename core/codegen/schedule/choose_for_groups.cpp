@@ -105,6 +105,24 @@ PerAxis<int> default_group(const Task& task, const Schedule& schedule) {
   return group;
 }
 
+// Left alone, a compiler loads as far ahead as it has registers, and so few groups fit at once.
+int default_resident(const Task& task, const Schedule& schedule) {
+  const int last = last_axis(task);
+  const int rows = schedule.tile[0] * schedule.tile[1] * schedule.tile[2];
+  const int bytes = bytes_of_tile(task, schedule);
+  if (rows >= 8 && bytes <= 256) return 2;
+
+  // A deep star holds a window of planes. Three groups leave an item 168 registers: twice that.
+  const int planes = width_along(task, last - 2);
+  if (planes <= 2 || has_corners(task) || bytes < most_tile_bytes / 2) return 0;
+  int cell_bytes = task.footprint.bytes - task.footprint.lone_bytes;
+  for (const auto& store : task.kernel.stores)
+    cell_bytes -= size_of(task.program.fields[store.field].type);
+  const int window_bytes = (planes + 1) * schedule.tile[last - 1] * schedule.lanes * cell_bytes;
+  const int items = schedule.group[0] * schedule.group[1] * schedule.group[2] * schedule.group[3];
+  return items <= group_items / 2 && window_bytes <= 84 * 4 ? 3 : 0;
+}
+
 }  // namespace
 
 void schedule_groups(const Task& task, const Machine& machine, const ScheduleParts& request,
@@ -123,10 +141,7 @@ void schedule_groups(const Task& task, const Machine& machine, const SchedulePar
   while (std::int64_t{group[0]} * group[1] * group[2] * group[3] > machine.max_group_items)
     *std::ranges::max_element(group) /= 2;
 
-  // A small tile that spreads over more than half the registers would halve the loads in flight.
-  const int rows = schedule.tile[0] * schedule.tile[1] * schedule.tile[2];
-  const bool is_small = rows >= 8 && bytes_of_tile(task, schedule) <= 256;
-  schedule.resident = request.resident.value_or(is_small ? 2 : 0);
+  schedule.resident = request.resident.value_or(default_resident(task, schedule));
   schedule.split = request.split.value_or(false);
   // A large tile needs the nearest cache for its reads.
   schedule.stream =
