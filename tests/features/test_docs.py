@@ -17,7 +17,7 @@ def snippets():
             yield pytest.param(found[1], id=f"{page.relative_to(ROOT)}:{line}")
 
 
-@pytest.mark.parametrize("text", snippets())
+@pytest.mark.parametrize("text", list(snippets()))
 def test_it_runs_without_a_warning(run_on_cpu, text):
     rank = int(re.search(r"field [^:]+:\s*\w+\[(\d)\]", text)[1])
     # An array whose length is left to the data gets three rows.

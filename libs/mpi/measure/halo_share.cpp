@@ -2,7 +2,7 @@
 //
 // The program runs on one part's cells alone, and then as the middle member of a team whose other
 // members are mirrors: each message that it sends comes back as the one that it expects. All but
-// the network is then real: ghost cells, packing, the trip through host memory, and the waits.
+// the network is then real: ghost cells, packing, the waits, and any trip through host memory.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -16,6 +16,20 @@ using namespace kernport;
 namespace {
 
 struct Mirror {
+  Result<> reflect(const kernport_message& sent, const kernport_message& received) {
+    ++messages;
+    bytes += sent.size;
+    if (sent.on_device == 0) {
+      std::memcpy(received.data, sent.data, sent.size);
+      return {};
+    }
+    KERNPORT_LET(from, device.wrap_buffer(sent.data, sent.size));
+    KERNPORT_LET(to, device.wrap_buffer(received.data, received.size));
+    return queue.copy(to, 0, from, 0, sent.size);
+  }
+
+  Device device;
+  Queue queue;
   std::uint64_t messages = 0;
   std::uint64_t bytes = 0;
 };
@@ -27,14 +41,15 @@ kernport_team team_of_mirrors(Mirror& mirror, std::uint32_t members) {
                   const kernport_message* receives, uint32_t receive_count) {
     if (send_count != receive_count) return kernport_status{KERNPORT_UNSUPPORTED};
     for (std::uint32_t at = 0; at < send_count; ++at) {
-      if (sends[at].size != receives[at].size) return kernport_status{KERNPORT_UNSUPPORTED};
-      std::memcpy(receives[at].data, sends[at].data, sends[at].size);
-      ++static_cast<Mirror*>(context)->messages;
-      static_cast<Mirror*>(context)->bytes += sends[at].size;
+      if (sends[at].size != receives[at].size ||
+          !static_cast<Mirror*>(context)->reflect(sends[at], receives[at]))
+        return kernport_status{KERNPORT_UNSUPPORTED};
     }
     return kernport_status{KERNPORT_OK};
   };
-  team.wait = [](void*) { return kernport_status{KERNPORT_OK}; };
+  team.wait = [](void* context) {
+    return kernport_queue_finish(static_cast<Mirror*>(context)->queue.get());
+  };
   team.abandon = [](void*, kernport_status, const char*) {};
   team.failure = [](void*) { return "the run was refused, or needs other members than mirrors"; };
   return team;
@@ -52,20 +67,24 @@ Result<double> seconds_for_a_step(const Simulation& simulation, std::uint64_t st
   return least;
 }
 
-Result<> measure(const std::string& text, const Shape& part, std::uint64_t steps) {
-  KERNPORT_LET(program, Program::parse(text));
-  KERNPORT_LET(alone, Simulation::create(program, part).and_then([&](const Simulation& whole) {
-    return seconds_for_a_step(whole, steps);
-  }));
-  fmt::print("alone: {:.4g} ms a step\n", 1e3 * alone);
+struct Trial {
+  Program program;
+  Shape part;
+  std::uint64_t steps = 0;
+  SimulationOptions options;
+};
 
-  Shape shape = part;
-  SimulationOptions options{.parts = {1, 1, 1, 1}};
+// `device_backend` is that of the team.
+Result<> measure_splits(const Trial& trial, double alone, const char* device_backend) {
+  auto [program, shape, steps, options] = trial;
+  KERNPORT_LET(queue, options.device.queue());
+  options.parts = {1, 1, 1, 1};
   std::uint32_t members = 1;
-  for (std::size_t axis = 0; axis < part.size(); ++axis) {
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     shape[axis] *= options.parts[axis] = 3;
-    Mirror mirror;
-    const kernport_team team = team_of_mirrors(mirror, members *= 3);
+    Mirror mirror{options.device, queue};
+    kernport_team team = team_of_mirrors(mirror, members *= 3);
+    team.device_backend = device_backend;
     options.team = &team;
     KERNPORT_LET(member, Simulation::create(program, shape, options));
     KERNPORT_LET(split, seconds_for_a_step(member, steps));
@@ -73,10 +92,27 @@ Result<> measure(const std::string& text, const Shape& part, std::uint64_t steps
       return static_cast<double>(count) / static_cast<double>(member.iteration());
     };
     fmt::print(
-        "split along {} of the axes: {:.4g} ms a step, of which the halo is {:.1f}%; "
+        "  split along {} of the axes, {} memory: {:.4g} ms a step, of which the halo is {:.1f}%; "
         "{:.3g} messages and {:.4g} MB sent a step\n",
-        axis + 1, 1e3 * split, 100 * (1 - alone / split), each_step(mirror.messages),
-        each_step(mirror.bytes) / 1e6);
+        axis + 1, device_backend != nullptr ? "device" : "host", 1e3 * split,
+        100 * (1 - alone / split), each_step(mirror.messages), each_step(mirror.bytes) / 1e6);
+  }
+  return {};
+}
+
+Result<> measure(const std::string& text, const Shape& part, std::uint64_t steps) {
+  KERNPORT_LET(program, Program::parse(text));
+  KERNPORT_LET(device, Device::open());
+  const std::string backend(device.backend());
+  for (const std::uint32_t fuse : {1, 0}) {
+    const Trial trial{program, part, steps, {.device = device, .fuse = fuse}};
+    KERNPORT_LET(alone, Simulation::create(program, part, trial.options).and_then([&](auto whole) {
+      return seconds_for_a_step(whole, steps);
+    }));
+    fmt::print("{}, alone: {:.4g} ms a step\n", fuse == 1 ? "plain" : "fused", 1e3 * alone);
+    KERNPORT_TRY(measure_splits(trial, alone, nullptr));
+    // OpenCL's buffers have no addresses.
+    if (backend != "opencl") KERNPORT_TRY(measure_splits(trial, alone, backend.c_str()));
   }
   return {};
 }
