@@ -3,6 +3,8 @@
 
 #include <kernport/program.h>
 
+#include <kernport/runtime.hpp>
+
 #include "codegen/ir/totals.hpp"
 #include "codegen/language/suggest.hpp"
 #include "support/counted.hpp"
@@ -11,8 +13,11 @@
 struct kernport_program : kernport::Counted<kernport_program> {
   explicit kernport_program(kernport::codegen::Program parsed);
 
+  [[nodiscard]] kernport::Result<> check_runs_on(const kernport::Device& device) const;
+
   const kernport::codegen::Program ir;
   const kernport_features features;
+  const std::vector<bool> is_changed;  // by field
 };
 
 namespace kernport::grid {
@@ -25,6 +30,15 @@ inline std::span<const codegen::Kernel> written_kernels(const codegen::Program& 
 // The reductions and the states, which come first.
 inline std::span<const codegen::Total> named_totals(const codegen::Program& program) {
   return totals_where(program, [](const codegen::Total& total) { return !total.name.empty(); });
+}
+
+template <class List>
+[[nodiscard]] Result<const typename List::value_type*> element_of(std::string_view kind,
+                                                                  const List& list,
+                                                                  std::uint32_t index) {
+  if (index >= list.size())
+    return refuse("there is no {} {}: the program has {}", kind, index, list.size());
+  return &list[index];
 }
 
 // Where in a list of fields, parameters, kernels or totals this name stands.

@@ -95,7 +95,8 @@ std::string feature_names(kernport_features features) {
       {KERNPORT_FEATURE_F64, "f64"},
       {KERNPORT_FEATURE_EXACT_F32, "exact f32 arithmetic"},
       {KERNPORT_FEATURE_HOST_MEMORY, "access to host memory"},
-      {KERNPORT_FEATURE_PINNED_ARGUMENTS, "pinned buffers as arguments"}};
+      {KERNPORT_FEATURE_PINNED_ARGUMENTS, "pinned buffers as arguments"},
+      {KERNPORT_FEATURE_ADDRESSES, "buffers that have addresses"}};
   std::vector<std::string> names;
   for (const auto& [feature, name] : known) {
     if ((features & feature) != 0) names.emplace_back(name);

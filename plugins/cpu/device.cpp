@@ -36,7 +36,7 @@ Result<kernport_device_info> Device::describe(std::uint32_t /*index*/) {
   kernport_device_info info{
       .kind = KERNPORT_DEVICE_CPU,
       .features = KERNPORT_FEATURE_F64 | KERNPORT_FEATURE_EXACT_F32 | KERNPORT_FEATURE_HOST_MEMORY |
-                  KERNPORT_FEATURE_PINNED_ARGUMENTS,
+                  KERNPORT_FEATURE_PINNED_ARGUMENTS | KERNPORT_FEATURE_ADDRESSES,
       .memory_bytes = memory,
       .max_buffer_bytes = memory,
       .cache_bytes = processor().last_cache_bytes,

@@ -89,7 +89,7 @@ void add_memory(Gpu& gpu) {
                api().zeDeviceGetCacheProperties, gpu.handle))
     info.cache_bytes = std::max<std::uint64_t>(info.cache_bytes, cache.cacheSize);
   info.max_buffer_bytes = std::min(info.max_buffer_bytes, info.memory_bytes);
-  info.features |= KERNPORT_FEATURE_PINNED_ARGUMENTS;
+  info.features |= KERNPORT_FEATURE_PINNED_ARGUMENTS | KERNPORT_FEATURE_ADDRESSES;
 
   const auto access = properties_of<ze_device_memory_access_properties_t>(
       api().zeDeviceGetMemoryAccessProperties, gpu.handle,

@@ -1,6 +1,6 @@
 kernport_add_test(api_test
-                  SOURCES arrays_test.cpp bench_test.cpp builder_test.cpp runtime_test.cpp
-                          programs_test.cpp shapes_test.cpp simulation_test.cpp
+                  SOURCES arrays_test.cpp bench_test.cpp builder_test.cpp launcher_test.cpp
+                          runtime_test.cpp programs_test.cpp shapes_test.cpp simulation_test.cpp
                   LIBRARIES kernport_test_support kernport_bench nlohmann_json::nlohmann_json)
 target_include_directories(api_test PRIVATE ${PROJECT_SOURCE_DIR}/core)
 set_tests_properties(api_test PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -27,6 +27,17 @@ TEST_P(SplitGrid, TradesCornersAlongThreeAxes) {
                               steps(4)});
 }
 
+TEST_P(SplitGrid, TradesTheEndsOfManyRows) {
+  expect_same_bits(device(), {R"(
+    field u, next : f32[2]
+    boundary u = periodic
+    kernel mix { next = u[0,-1] - u[0,1] / 2 }
+    step { mix; swap u, next })",
+                              {1100, 11},
+                              {{2, {1, 2}}},
+                              steps(3)});
+}
+
 TEST_F(SplitOnCpu, ComputesInnerCellsWhileDeepGhostsTravelFromDeviceMemory) {
   const Traffic traffic =
       expect_same_bits(device(),

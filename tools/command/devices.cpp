@@ -23,6 +23,7 @@ std::vector<const char*> features_of(const kernport_device_info& device) {
   if (device.features & KERNPORT_FEATURE_EXACT_F32) names.push_back("exact_f32");
   if (device.features & KERNPORT_FEATURE_HOST_MEMORY) names.push_back("host_memory");
   if (device.features & KERNPORT_FEATURE_PINNED_ARGUMENTS) names.push_back("pinned_arguments");
+  if (device.features & KERNPORT_FEATURE_ADDRESSES) names.push_back("addresses");
   return names;
 }
 

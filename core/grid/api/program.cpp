@@ -15,16 +15,25 @@ namespace {
 
 bool is_type(kernport_type type) { return type >= 1 && type <= codegen::all_types.size(); }
 
-template <class List>
-Result<const typename List::value_type*> element(std::string_view kind, const List& list,
-                                                 std::uint32_t index) {
-  if (index >= list.size())
-    return refuse("there is no {} {}: the program has {}", kind, index, list.size());
-  return &list[index];
+std::vector<bool> find_changed_fields(const codegen::Program& program) {
+  std::vector<bool> is_changed(program.fields.size());
+  for (const codegen::Kernel& kernel : program.kernels) {
+    for (const codegen::Store& store : kernel.stores) is_changed[store.field] = true;
+    if (kernel.body.empty()) continue;
+    for (const codegen::FieldUse& use : footprint_of(program, kernel).fields)
+      if (use.written) is_changed[use.field] = true;
+  }
+  for (const codegen::Block* block : {&program.init, &program.step, &program.finish})
+    for (const codegen::Action& action : *block)
+      if (const auto* swap = std::get_if<codegen::Swap>(&action))
+        is_changed[swap->first] = is_changed[swap->second] = true;
+  return is_changed;
 }
 
-Result<> describe(const codegen::Program& program, const codegen::Field& field,
+Result<> describe(const kernport_program& parsed, std::size_t index,
                   kernport_field_info* out_info) {
+  const codegen::Program& program = parsed.ir;
+  const codegen::Field& field = program.fields[index];
   kernport_shaping shaping = KERNPORT_SHAPED_BY_TEXT;
   if (field.grid == codegen::main_grid) shaping = KERNPORT_SHAPED_BY_SIMULATION;
   if (grid::count_open_axes(program, field) > 0) shaping = KERNPORT_SHAPED_BY_DATA;
@@ -34,7 +43,8 @@ Result<> describe(const codegen::Program& program, const codegen::Field& field,
                                 .columns = static_cast<std::uint32_t>(field.columns),
                                 .rank = static_cast<std::uint32_t>(program.grids[field.grid].rank),
                                 .shaping = shaping,
-                                .is_array = field.is_array ? 1U : 0U});
+                                .is_array = field.is_array ? 1U : 0U,
+                                .is_changed = parsed.is_changed[index] ? 1U : 0U});
 }
 
 Result<> describe(const std::string& name, codegen::Type type, kernport_scalar_info* out_info) {
@@ -44,7 +54,15 @@ Result<> describe(const std::string& name, codegen::Type type, kernport_scalar_i
 }  // namespace
 
 kernport_program::kernport_program(codegen::Program parsed)
-    : ir(std::move(parsed)), features(needs_f64(ir) ? KERNPORT_FEATURE_F64 : 0) {}
+    : ir(std::move(parsed)),
+      features(needs_f64(ir) ? KERNPORT_FEATURE_F64 : 0),
+      is_changed(find_changed_fields(ir)) {}
+
+Result<> kernport_program::check_runs_on(const Device& device) const {
+  const kernport_device_info info = device.info();
+  if ((features & ~info.features & KERNPORT_FEATURE_F64) == 0) return {};
+  return fail(Status::unsupported, "the program needs f64, which {} lacks", info.name);
+}
 
 const char* kernport_type_name(kernport_type type) {
   return is_type(type) ? name_of(static_cast<codegen::Type>(type)).data() : nullptr;
@@ -91,8 +109,8 @@ kernport_status kernport_program_field(kernport_program* program, uint32_t index
                                        kernport_field_info* out_info) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
-    KERNPORT_LET(field, element("field", program->ir.fields, index));
-    return describe(program->ir, *field, out_info);
+    KERNPORT_TRY(grid::element_of("field", program->ir.fields, index));
+    return describe(*program, index, out_info);
   });
 }
 
@@ -100,7 +118,7 @@ kernport_status kernport_program_parameter(kernport_program* program, uint32_t i
                                            kernport_scalar_info* out_info) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
-    KERNPORT_LET(parameter, element("parameter", program->ir.parameters, index));
+    KERNPORT_LET(parameter, grid::element_of("parameter", program->ir.parameters, index));
     return describe(parameter->name, parameter->type.value_or(codegen::Type::f64), out_info);
   });
 }
@@ -109,8 +127,8 @@ kernport_status kernport_program_reduction(kernport_program* program, uint32_t i
                                            kernport_scalar_info* out_info) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
-    KERNPORT_LET(total,
-                 element("reduction", totals_where(program->ir, codegen::is_reduction), index));
+    KERNPORT_LET(total, grid::element_of("reduction",
+                                         totals_where(program->ir, codegen::is_reduction), index));
     return describe(total->name, total->type, out_info);
   });
 }
@@ -119,7 +137,8 @@ kernport_status kernport_program_state(kernport_program* program, uint32_t index
                                        kernport_scalar_info* out_info) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
-    KERNPORT_LET(state, element("state", totals_where(program->ir, codegen::is_state), index));
+    KERNPORT_LET(state,
+                 grid::element_of("state", totals_where(program->ir, codegen::is_state), index));
     return describe(state->name, state->type, out_info);
   });
 }
@@ -128,7 +147,7 @@ kernport_status kernport_program_record(kernport_program* program, uint32_t inde
                                         kernport_scalar_info* out_info) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_info);
-    KERNPORT_LET(record, element("record", program->ir.records, index));
+    KERNPORT_LET(record, grid::element_of("record", program->ir.records, index));
     return describe(record->name, record->type, out_info);
   });
 }
@@ -137,8 +156,31 @@ kernport_status kernport_program_kernel(kernport_program* program, uint32_t inde
                                         const char** out_name) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, out_name);
-    KERNPORT_LET(kernel, element("kernel", grid::written_kernels(program->ir), index));
+    KERNPORT_LET(kernel, grid::element_of("kernel", grid::written_kernels(program->ir), index));
     *out_name = kernel->name.c_str();
+    return {};
+  });
+}
+
+kernport_status kernport_program_uses(kernport_program* program, uint32_t kernel,
+                                      kernport_use* out_fields, kernport_use* out_reductions) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(program);
+    const codegen::Program& ir = program->ir;
+    KERNPORT_LET(found, grid::element_of("kernel", grid::written_kernels(ir), kernel));
+    if (out_fields != nullptr) {
+      std::fill_n(out_fields, ir.fields.size(), 0);
+      for (const codegen::FieldUse& use : footprint_of(ir, *found).fields)
+        out_fields[use.field] =
+            (use.read || !use.written ? KERNPORT_READS : 0) | (use.written ? KERNPORT_WRITES : 0);
+    }
+    if (out_reductions == nullptr) return {};
+    std::vector<kernport_use> by_total(ir.totals.size());
+    for (const int total : totals_read_by(*found)) by_total[total] |= KERNPORT_READS;
+    for (const codegen::Reduction& made : found->reductions)
+      by_total[made.total] |= KERNPORT_WRITES;
+    for (const codegen::Total& total : totals_where(ir, codegen::is_reduction))
+      *out_reductions++ = by_total[&total - ir.totals.data()];
     return {};
   });
 }
@@ -148,7 +190,7 @@ kernport_status kernport_program_find_field(kernport_program* program, const cha
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(program, name, out_info);
     KERNPORT_LET(at, grid::find_named("field", program->ir.fields, name));
-    return describe(program->ir, program->ir.fields[at], out_info);
+    return describe(*program, at, out_info);
   });
 }
 

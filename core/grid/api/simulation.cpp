@@ -21,9 +21,7 @@ Result<Device> choose_device(const kernport_program& program, kernport_device* n
     return grid::open_device_in_turn(program.features, team.member_on_host());
   if (named == nullptr) return Device::open({.features = program.features});
   Device device = Device::share(named);
-  const kernport_device_info info = device.info();
-  if ((program.features & ~info.features & KERNPORT_FEATURE_F64) != 0)
-    return fail(Status::unsupported, "the program needs f64, which {} lacks", info.name);
+  KERNPORT_TRY(program.check_runs_on(device));
   return device;
 }
 
@@ -47,10 +45,8 @@ Result<grid::Site> make_site(const kernport_program& program, std::span<const st
 Result<int> find_field(kernport_simulation& simulation, const char* name, kernport_type type) {
   const std::vector<codegen::Field>& fields = simulation.program().ir.fields;
   KERNPORT_LET(at, grid::find_named("field", fields, name));
-  if (type == static_cast<kernport_type>(fields[at].type)) return at;
-  const char* given = kernport_type_name(type);
-  return refuse("field '{}' is {}, but the data is {}", name, name_of(fields[at].type),
-                given != nullptr ? given : "of no known type");
+  KERNPORT_TRY(grid::check_type(fields[at], type));
+  return at;
 }
 
 // Some elements of a field, or with no `first` all of them.

@@ -23,6 +23,8 @@ bool is_one_run(const View& view) { return view.rank == 1 && view.strides[0] == 
 // Runs `statements` on simplified views, as fields of unsigned cells, which carry any bits.
 Result<> move_bits(const Queue& queue, std::string_view statements, std::vector<View> views,
                    std::uint64_t bits = 0) {
+  for (View& view : views)
+    view.type = KERNPORT_U8 + std::countr_zero(kernport_type_size(view.type));
   const View first = views.front();
   const std::uint32_t rank = std::min<std::uint32_t>(first.rank, KERNPORT_MAX_RANK);
   const Numbers shape = shape_of(first);

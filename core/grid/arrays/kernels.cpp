@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "codegen/language/parse.hpp"
-#include "grid/kernels/executor.hpp"
+#include "grid/kernels/launcher.hpp"
 #include "grid/storage/overlap.hpp"
 #include "runtime/attachment.hpp"
 #include "support/fail.hpp"
@@ -12,48 +12,24 @@
 namespace kernport::arrays {
 namespace {
 
-// A program that has no shape of its own: each errand lends it one.
-class Runner {
- public:
-  Runner(codegen::Program program, grid::Site site)
-      : program_(std::move(program)), site_(std::move(site)), executor_(program_, site_) {}
+struct Runner {
+  Runner(codegen::Program parsed, grid::Site site)
+      : program(std::move(parsed)), launcher(program, std::move(site)) {}
 
   Result<> enqueue(const Queue& queue, const Errand& errand) {
-    KERNPORT_LET(grid, grid::make_grid(program_, shape_of(errand.fields.front())));
-    std::vector<grid::Array> arrays;
-    for (const View& view : errand.fields) {
-      KERNPORT_LET(array, grid::adopt_array(grid, program_.fields[arrays.size()], view));
-      arrays.push_back(std::move(array));
-    }
-    std::vector<const grid::Array*> by_field;
-    by_field.reserve(arrays.size());
-    for (const grid::Array& array : arrays) by_field.push_back(&array);
-
-    grid::Scalars scalars(program_);
-    scalars.count_steps(errand.iteration);
-    if (!program_.parameters.empty())
-      KERNPORT_TRY(scalars.set(0, {KERNPORT_U64, {.natural = errand.parameter}}));
-
-    // The queue owns this object, which must not own the queue in turn.
-    const Loan loan(site_.queue, queue);
-    site_.grid = grid;
-    executor_.forget_arrays();
-    return executor_.enqueue(0, by_field, scalars);
+    std::vector<const View*> views;
+    views.reserve(errand.fields.size());
+    for (const View& view : errand.fields) views.push_back(&view);
+    const kernport_scalar parameter = {KERNPORT_U64, {.natural = errand.parameter}};
+    return launcher.enqueue(queue, {.arrays = views.data(),
+                                    .parameters = &parameter,
+                                    .array_count = detail::count(views),
+                                    .parameter_count = detail::count(program.parameters),
+                                    .iteration = errand.iteration});
   }
 
- private:
-  struct Loan {
-    Loan(Queue& borrower, const Queue& lent) : holder(borrower) { holder = lent; }
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
-    ~Loan() { holder = {}; }
-
-    Queue& holder;
-  };
-
-  codegen::Program program_;
-  grid::Site site_;
-  grid::Executor executor_;
+  const codegen::Program program;
+  grid::Launcher launcher;
 };
 
 struct Runners {

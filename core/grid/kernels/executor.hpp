@@ -49,6 +49,9 @@ class Executor {
   [[nodiscard]] Result<> compile();
   [[nodiscard]] Result<> enqueue(int kernel, Arrays arrays, const Scalars& scalars,
                                  const Region& region = {});
+  // As `prepare`, but the launches are the caller's to keep. They last as long as the executor.
+  [[nodiscard]] Result<std::vector<Launch>> bind(int kernel, Arrays arrays,
+                                                 const Region& region = {});
   // Arrays are known by their addresses, so this must follow any change to one.
   void forget_arrays();
   // Must follow tuning.
@@ -78,7 +81,6 @@ class Executor {
   };
 
   [[nodiscard]] Result<Binding*> find_binding(int kernel, Arrays arrays, const Region& region);
-  [[nodiscard]] Result<std::vector<Launch>> bind(int kernel, Arrays arrays, const Region& region);
   codegen::Schedule find_schedule(int kernel, const codegen::Task& task);
   [[nodiscard]] Result<const Code*> find_code(int kernel, const codegen::Task& task);
   [[nodiscard]] Result<> allocate_scratch(int kernel);

@@ -80,6 +80,12 @@ Launch::Launch(const Entry& entry, const Setting& setting, std::uint32_t groups)
   }
 }
 
+void Launch::take_buffers(std::span<const kernport_array> views) {
+  for (std::size_t at = 0; at < arguments_.size(); ++at)
+    if (const Argument& argument = entry_->arguments[at]; argument.kind == Argument::field)
+      arguments_[at].buffer = views[argument.which].buffer;
+}
+
 Result<> Launch::enqueue(const Queue& queue, const Scalars& scalars) {
   for (std::size_t at = 0; at < words_.size(); ++at) {
     const Argument& argument = entry_->arguments[at];

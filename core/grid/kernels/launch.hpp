@@ -42,6 +42,9 @@ class Launch {
  public:
   Launch(const Entry& entry, const Setting& setting, std::uint32_t groups);
 
+  bool has_textures() const { return !textures_.empty(); }
+  // By field. They must be laid out as those of the setting were.
+  void take_buffers(std::span<const kernport_array> views);
   [[nodiscard]] Result<> enqueue(const Queue& queue, const Scalars& scalars);
 
  private:

@@ -15,6 +15,7 @@ class Scalars {
 
   // Rounds once to a float parameter's type, and refuses what an integer one cannot hold.
   [[nodiscard]] Result<> set(int parameter, const kernport_scalar& value);
+  void set_bits(int parameter, std::uint64_t bits) { parameters_[parameter].bits = bits; }
   kernport_scalar get(int parameter) const;
   // The parameter as a kernel takes it.
   std::uint64_t bits(int parameter, codegen::Type type) const;

@@ -54,12 +54,11 @@ Result<> HaloExchange::run(const codegen::Shortage& shortage,
     routes_.emplace(shortage, std::move(planned));
   }
   const Route& route = routes_.at(shortage);
-  const Queue& queue = site_.queue;
   for (const Parcel& parcel : route.out)
     for (const auto& [field, copy] : parcel.copies)
-      KERNPORT_TRY(queue.copy_box(wire_.packed, copy.packed, fields_.arrays()[field]->buffer,
-                                  copy.spread, copy.size));
-  KERNPORT_LET(packed, queue.record());
+      KERNPORT_TRY(enqueue_copy(site_, wire_.packed, copy.packed, fields_.arrays()[field]->buffer,
+                                copy.spread, copy.size));
+  KERNPORT_LET(packed, site_.queue.record());
   // A GPU must not stand idle while we send. A CPU's threads would leave us no core to send with.
   const bool sends_first = !site_.target.machine.is_gpu;
   if (sends_first) KERNPORT_TRY(send(route, packed));
@@ -71,8 +70,8 @@ Result<> HaloExchange::run(const codegen::Shortage& shortage,
                                    std::span(wire_.address + route.bytes, route.bytes)));
   for (const Parcel& parcel : route.in)
     for (const auto& [field, copy] : parcel.copies)
-      KERNPORT_TRY(queue.copy_box(fields_.arrays()[field]->buffer, copy.spread, wire_.packed,
-                                  copy.packed, copy.size));
+      KERNPORT_TRY(enqueue_copy(site_, fields_.arrays()[field]->buffer, copy.spread, wire_.packed,
+                                copy.packed, copy.size));
   return {};
 }
 
@@ -124,6 +123,8 @@ Result<> HaloExchange::provide_wire(std::uint64_t bytes) {
   if (wire.is_on_device) {
     KERNPORT_LET(native, wire.packed.native());
     wire.address = static_cast<std::byte*>(native);
+    // A transport keeps what it has mapped until it ends, which may be after the simulation.
+    if (!wire_.packed) keep_for_ever(std::make_shared<Device>(device));
   }
   if (wire.is_staged && !side_queue_) {
     KERNPORT_LET(queue, device.queue());

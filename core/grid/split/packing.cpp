@@ -1,6 +1,9 @@
 #include "grid/split/packing.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "grid/arrays/copy.hpp"
 
 namespace kernport::grid {
 namespace {
@@ -71,6 +74,30 @@ std::vector<BoxCopy> copies_of(const Grid& grid, const Array& array, const codeg
   constexpr std::uint64_t alignment = 16;
   offset += (bytes + alignment - 1) / alignment * alignment;
   return copies;
+}
+
+// A GPU's copy engine takes a row at a time, so a kernel moves many short ones.
+Result<> enqueue_copy(const Site& site, const Buffer& to, const kernport_pitched& to_place,
+                      const Buffer& from, const kernport_pitched& from_place, const BoxSize& size) {
+  if (site.target.dialect.model() != codegen::Dialect::Model::groups || size.row_bytes > 128 ||
+      size.rows * size.slices < 1024)
+    return site.queue.copy_box(to, to_place, from, from_place, size);
+
+  std::uint64_t lengths = sizeof lengths | size.row_bytes;
+  for (const kernport_pitched& place : {to_place, from_place})
+    lengths |= place.offset | place.row_pitch | place.slice_pitch;
+  const int shift = std::countr_zero(lengths);
+  const auto words = [&](std::uint64_t bytes) { return static_cast<std::int64_t>(bytes >> shift); };
+  const auto view_of = [&](const Buffer& buffer, const kernport_pitched& place) {
+    return arrays::View{sizeof(arrays::View),
+                        static_cast<kernport_type>(KERNPORT_U8 + shift),
+                        buffer.get(),
+                        words(place.offset),
+                        3,
+                        {std::int64_t(size.slices), std::int64_t(size.rows), words(size.row_bytes)},
+                        {words(place.slice_pitch), words(place.row_pitch), 1}};
+  };
+  return arrays::copy(site.queue, view_of(to, to_place), view_of(from, from_place));
 }
 
 }  // namespace kernport::grid

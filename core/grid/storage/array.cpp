@@ -160,6 +160,13 @@ Result<Array> allocate_array(const Device& device, const Queue& queue, const Gri
   return array;
 }
 
+Result<> check_type(const Field& field, kernport_type type) {
+  if (type == static_cast<kernport_type>(field.type)) return {};
+  const char* given = kernport_type_name(type);
+  return refuse("field '{}' is {}, but the data is {}", field.name, name_of(field.type),
+                given != nullptr ? given : "of no known type");
+}
+
 Result<Array> adopt_array(const Grid& grid, const Field& field, const kernport_array& view) {
   const kernport_array wanted = dense_view(grid, field, {});
   const std::span wanted_shape(wanted.shape, wanted.rank);
@@ -170,8 +177,8 @@ Result<Array> adopt_array(const Grid& grid, const Field& field, const kernport_a
 
   Array array = unallocated(field, {.offset = view.offset});
   array.buffer = Buffer::share(view.buffer);
-  const kernport_buffer_info buffer = array.buffer.info();
-  array.layout.buffer_elements = static_cast<std::int64_t>(buffer.size / array.cell_size);
+  const auto [address, bytes] = runtime::addresses_of(*view.buffer);
+  array.layout.buffer_elements = static_cast<std::int64_t>(bytes / array.cell_size);
   // The stride of a lone cell says nothing, and could be anything.
   for (int axis = 0; axis < grid.rank; ++axis)
     array.layout.strides[axis] = grid.shape[axis] > 1 ? view.strides[axis - grid.leading] : 1;
@@ -181,7 +188,6 @@ Result<Array> adopt_array(const Grid& grid, const Field& field, const kernport_a
   if (!stays_in_buffer(grid, array))
     return refuse("the array for field '{}' reaches outside its buffer of {} elements", field.name,
                   array.layout.buffer_elements);
-  const auto address = reinterpret_cast<std::uintptr_t>(buffer.host_memory);
   if (address % array.cell_size != 0)
     return refuse("the memory for field '{}' is not aligned to its {}-byte cells", field.name,
                   array.cell_size);

@@ -60,6 +60,7 @@ std::uint64_t own_bytes(const Grid& grid, const Field& field);
 // An array in that layout, all zero once the queue has got there.
 [[nodiscard]] Result<Array> allocate_array(const Device& device, const Queue& queue,
                                            const Grid& grid, const Field& field);
+[[nodiscard]] Result<> check_type(const Field& field, kernport_type type);
 // The caller's view, checked against the field and its buffer.
 [[nodiscard]] Result<Array> adopt_array(const Grid& grid, const Field& field,
                                         const kernport_array& view);

@@ -4,10 +4,12 @@
 #include <map>
 #include <numeric>
 
+#include "runtime/attachment.hpp"
+
 namespace kernport::grid {
 namespace {
 
-// Buffers that borrow host memory all lie in one space. Any other is a space of its own.
+// Buffers that have addresses all lie in one space. Any other is a space of its own.
 struct Place {
   const kernport_buffer* space;
   std::int64_t byte;
@@ -16,9 +18,9 @@ struct Place {
 };
 
 Place place_of(const Array& array) {
-  void* host = array.buffer.info().host_memory;
-  return {host != nullptr ? nullptr : array.buffer.get(),
-          reinterpret_cast<std::intptr_t>(host) + array.layout.offset * array.cell_size};
+  const std::uintptr_t start = array.buffer ? runtime::addresses_of(*array.buffer.get()).start : 0;
+  return {start != 0 ? nullptr : array.buffer.get(),
+          static_cast<std::int64_t>(start) + array.layout.offset * array.cell_size};
 }
 
 // Up to `most` times `size`.

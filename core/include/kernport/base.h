@@ -76,7 +76,9 @@ enum {
   KERNPORT_FEATURE_F64 = 1,
   KERNPORT_FEATURE_EXACT_F32 = 2,   /* denormals, and correctly rounded division and square root */
   KERNPORT_FEATURE_HOST_MEMORY = 4, /* kernels can work on the caller's memory in place */
-  KERNPORT_FEATURE_PINNED_ARGUMENTS = 8 /* kernels take the buffers of "pinned/1" */
+  KERNPORT_FEATURE_PINNED_ARGUMENTS = 8, /* kernels take the buffers of "pinned/1" */
+  /* A buffer's handle in "native/1" is its address, in the one space of the process. */
+  KERNPORT_FEATURE_ADDRESSES = 16
 };
 
 typedef struct kernport_device_info {

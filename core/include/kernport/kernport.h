@@ -10,6 +10,7 @@
 #include <kernport/image.h>
 #include <kernport/interop.h>
 #include <kernport/launch.h>
+#include <kernport/launcher.h>
 #include <kernport/memory.h>
 #include <kernport/modules.h>
 #include <kernport/program.h>

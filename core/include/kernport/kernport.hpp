@@ -5,6 +5,7 @@
 #include <kernport/checkpoint.hpp>
 #include <kernport/embedded.hpp>
 #include <kernport/files.hpp>
+#include <kernport/launcher.hpp>
 #include <kernport/program.hpp>
 #include <kernport/records.hpp>
 #include <kernport/runtime.hpp>

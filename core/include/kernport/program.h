@@ -73,7 +73,7 @@ typedef struct kernport_field_info {
   uint32_t rank;       /* not counting the components */
   kernport_shaping shaping;
   uint32_t is_array;
-  uint32_t reserved; /* zero */
+  uint32_t is_changed; /* 1 if a kernel stores to it, or a block swaps it */
 } kernport_field_info;
 
 /* A parameter, a reduction, a state or a record. */
@@ -100,6 +100,15 @@ KERNPORT_FALLIBLE kernport_status kernport_program_record(kernport_program* prog
                                                           kernport_scalar_info* out_info);
 KERNPORT_FALLIBLE kernport_status kernport_program_kernel(kernport_program* program, uint32_t index,
                                                           const char** out_name);
+
+typedef uint32_t kernport_use;
+enum { KERNPORT_READS = 1, KERNPORT_WRITES = 2 };
+
+/* Fills in what a kernel does with each field, and with each reduction. Either may be NULL. */
+KERNPORT_FALLIBLE kernport_status kernport_program_uses(kernport_program* program, uint32_t kernel,
+                                                        kernport_use* out_fields,
+                                                        kernport_use* out_reductions);
+
 /* An unknown name is an error that suggests the nearest. */
 KERNPORT_FALLIBLE kernport_status kernport_program_find_field(kernport_program* program,
                                                               const char* name,

@@ -55,6 +55,18 @@ class Program
     return detail::describe<kernport_field_info>(kernport_program_find_field, get(), name.c_str());
   }
 
+  struct Uses {
+    std::vector<kernport_use> fields;
+    std::vector<kernport_use> reductions;
+  };
+  [[nodiscard]] Result<Uses> uses_of(std::uint32_t kernel) const {
+    Uses uses{std::vector<kernport_use>(info().field_count),
+              std::vector<kernport_use>(info().reduction_count)};
+    KERNPORT_TRY(
+        check(kernport_program_uses(get(), kernel, uses.fields.data(), uses.reductions.data())));
+    return uses;
+  }
+
   // The source of every kernel in the compiler's dialect.
   [[nodiscard]] Result<std::string> emit(const Compiler& compiler,
                                          const std::string& schedule = {}) const {

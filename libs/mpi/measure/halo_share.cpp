@@ -111,8 +111,8 @@ Result<> measure(const std::string& text, const Shape& part, std::uint64_t steps
     }));
     fmt::print("{}, alone: {:.4g} ms a step\n", fuse == 1 ? "plain" : "fused", 1e3 * alone);
     KERNPORT_TRY(measure_splits(trial, alone, nullptr));
-    // OpenCL's buffers have no addresses.
-    if (backend != "opencl") KERNPORT_TRY(measure_splits(trial, alone, backend.c_str()));
+    if ((device.info().features & KERNPORT_FEATURE_ADDRESSES) != 0)
+      KERNPORT_TRY(measure_splits(trial, alone, backend.c_str()));
   }
   return {};
 }

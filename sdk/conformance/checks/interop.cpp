@@ -18,6 +18,9 @@ void native_buffers_come_back(Bench& bench) {
   }
   must(bench.device.trim_pool());
   expect_same(bench.download(ours), {1, 9, 9, 4}, "after its wrapper was released");
+  if ((bench.info.features & KERNPORT_FEATURE_ADDRESSES) == 0) return;
+  const Buffer tail = must(bench.device.wrap_buffer(static_cast<std::byte*>(handle) + 8, 8));
+  expect_same(bench.download(tail), {9, 4}, "8 bytes on from the handle");
 }
 
 void native_queues_come_back(Bench& bench) {
