@@ -1,0 +1,21 @@
+// The arrays of CuPy and PyTorch, whose libraries tell their current CUDA stream.
+//
+// Their allocators reuse memory in the order of that stream. Work that takes its place there needs
+// to keep nothing alive and to record no event, so it costs what one of their own kernels does.
+#pragma once
+
+#include "views.hpp"
+
+namespace kernport::python {
+
+struct Streamed {
+  kernport_array view;
+  Buffer buffer;
+  std::shared_ptr<Lane> stream;
+  bool is_read_only = false;
+};
+
+// None for an object of any other kind, or one that is not on a CUDA device.
+std::optional<Streamed> read_streamed(nb::handle array);
+
+}  // namespace kernport::python
