@@ -7,7 +7,7 @@ void raise(const Error& error) {
   const nb::object exception =
       nb::module_::import_("kernport.errors")
           .attr("_from_core")(static_cast<int>(error.status), bytes(error.message),
-                             error.vendor_code, bytes(error.log));
+                              error.vendor_code, bytes(error.log));
   PyErr_SetObject(exception.type().ptr(), exception.ptr());
   throw nb::python_error();
 }

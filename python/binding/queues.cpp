@@ -129,11 +129,10 @@ void bind_queues(nb::module_& module) {
            nb::sig("def record(self, commands: collections.abc.Callable[[], object]) -> Graph"),
            "Calls the function, whose work does not run but becomes a graph.")
       .def("replay", replay, "graph"_a)
-      .def("__enter__", enter)
+      .def("__enter__", enter, nb::sig("def __enter__(self) -> Queue"))
       .def(
           "__exit__", [](const Lane& self, const nb::args&) { leave(self); },
-          nb::sig("def __exit__(self, *exception: object) -> None"))
-      .def_prop_ro("_is_recording", [](const Lane& self) { return self.recording != nullptr; });
+          nb::sig("def __exit__(self, *exception: object) -> None"));
 
   module.def("current_queue", []() -> std::optional<std::shared_ptr<Lane>> {
     if (Lane::current() == nullptr) return std::nullopt;

@@ -34,6 +34,7 @@ Strided allocate_cells(Lane& lane, kernport_type type, const Numbers& shape) {
       refuse("the array's size overflows");
     count *= shape[axis];
   }
+  if (count == 0) std::ranges::fill(dense.view.strides, 0);
   // Kernels use whole vectors only if the last ends inside the buffer.
   const std::uint64_t bytes = (count * kernport_type_size(type) / 128 + 1) * 128;
   Buffer buffer = without_gil([&] { return lane.machine.device.allocate(bytes); });
@@ -197,7 +198,6 @@ void bind_views(nb::module_& module) {
       .def("_share", [](const Strided& self) { self.storage->is_shared = true; })
       .def("_protect", [](Strided& self) { self.is_read_only = true; })
       .def("_watch", [](const Strided& self) { self.storage->is_watched = true; })
-      .def("_move_to", [](const Strided& self, Lane& lane) { self.storage->move_to(lane); })
       .def("_lend_to",
            [](const Strided& self, const std::shared_ptr<Lane>& lane) {
              self.storage->move_to(*lane);

@@ -77,10 +77,10 @@ def find_stream(where: Device, handle: int) -> Queue | None:
         if stream.ptr == handle:
             return _core.queue_of_stream(where, handle, stream)
     torch = sys.modules.get("torch")
-    if torch and torch.cuda.is_initialized():
-        if torch.cuda.current_stream(ordinal).cuda_stream == handle:
-            return _core.queue_of_stream(where, handle, None)
-    return None
+    if not torch or not torch.cuda.is_initialized():
+        return None
+    is_current = torch.cuda.current_stream(ordinal).cuda_stream == handle
+    return _core.queue_of_stream(where, handle, None) if is_current else None
 
 
 def _learn_libraries() -> None:

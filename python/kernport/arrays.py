@@ -116,7 +116,7 @@ class Array(Strided):
         """From a number, or from any array that broadcasts. One on a GPU needs the same dtype."""
         target = self[key]
         if isinstance(value, int | float | np.generic):
-            target.fill(value)  # type: ignore[arg-type]
+            target.fill(value)
             return
         source = _exchange.describe(value)
         if isinstance(source, HostArray) and source.type != self._type:

@@ -22,7 +22,8 @@ class Backend:
 
 def backends() -> list[Backend]:
     """Loads every plugin, and lists its devices by name."""
-    return [Backend(*facts, tuple(names)) for *facts, names in _core.list_backends()]
+    listed = _core.list_backends()
+    return [Backend(name, about, problem, tuple(all_)) for name, about, problem, all_ in listed]
 
 
 def device(which: DeviceLike = None) -> Device:

@@ -168,7 +168,7 @@ class Simulation:
             self._running.call(kernel)
 
     def tune(self, seconds: float = 0) -> None:
-        """Searches for the fastest schedules, and remembers them. 0 is 5 on a GPU and 10 on a CPU."""
+        """Finds and remembers the fastest schedules. 0 seconds is 5 on a GPU and 10 on a CPU."""
         with self._in_use():
             self._running.tune(seconds)
 

@@ -13,7 +13,7 @@ cores=$(nproc)
   )
   test_packages=(
     libboost-context-dev libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin pocl-opencl-icd
-    python3-mpmath python3-numpy python3-pil python3-pytest
+    python3-dev python3-mpmath python3-numpy python3-pil python3-pytest python3-venv
   )
 }
 
@@ -128,6 +128,24 @@ heavy_checks() {
 skip() {
   [[ ! ${CI:-} ]] || stop "$1"
   say "skipped: $1"
+}
+
+# pip_environment DIRECTORY REQUIREMENTS: a virtual environment with those packages, made once.
+pip_environment() {
+  cmp -s -- "$2" "$1/.requirements" && "$1/bin/python" -c '' 2>/dev/null && return
+  say "installing from PyPI: ${2#"$root"/}"
+  python3 -m venv --clear "$1" &&
+    "$1/bin/python" -m pip install --quiet --disable-pip-version-check \
+      --requirement "$2" </dev/null >&2 && cp -- "$2" "$1/.requirements"
+}
+
+# Sets KERNPORT_PYTHON, for which the Python package is built and tested, unless it is set.
+python_environment() {
+  [[ ! -v KERNPORT_PYTHON ]] || return 0
+  KERNPORT_PYTHON=$root/build/python-venv/bin/python
+  pip_environment "$root/build/python-venv" "$root/tests/python/requirements.txt" && return
+  KERNPORT_PYTHON=
+  skip "the Python package, since pip could not install what its tests need"
 }
 
 # conda_environment DIRECTORY PACKAGE...: installs packages of conda-forge there, once. Without
