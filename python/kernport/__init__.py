@@ -1,5 +1,8 @@
 """Stencil and array kernels that run on any CPU or GPU, with NumPy's bits on each."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from . import _core
 from ._core import Device, Event, Graph, Queue
 from .arrays import Array, array, asarray, empty, full, ones, zeros
@@ -20,12 +23,19 @@ from .kernels import Kernel, RawKernel
 from .program import Program
 from .simulation import Simulation
 
+if TYPE_CHECKING:
+    from . import builder, ndimage
+    from .builder import Builder
+    from .symbolic.from_pystencils import from_pystencils
+    from .symbolic.from_sympy import from_sympy
+
 __version__ = _core.version()
 
 __all__ = [
     "Array",
     "Backend",
     "BadInputError",
+    "Builder",
     "CompileError",
     "Device",
     "DeviceLostError",
@@ -46,10 +56,34 @@ __all__ = [
     "array",
     "asarray",
     "backends",
+    "builder",
     "device",
     "empty",
+    "from_pystencils",
+    "from_sympy",
     "full",
+    "ndimage",
     "ones",
     "wrap_stream",
     "zeros",
 ]
+
+# These load on first use, which keeps `import kernport` short.
+_MODULES = ("builder", "ndimage")
+_HOMES = {
+    "Builder": "builder",
+    "from_pystencils": "symbolic.from_pystencils",
+    "from_sympy": "symbolic.from_sympy",
+}
+
+if not TYPE_CHECKING:  # which would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> Any:
+        if name in _MODULES:
+            return import_module(f".{name}", __name__)
+        if name in _HOMES:
+            return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,1 @@
+"""Kernels from SymPy and from pystencils. Neither is imported before it is needed."""
