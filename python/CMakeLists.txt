@@ -14,7 +14,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
-nanobind_add_module(kernport_python NB_SUPPRESS_WARNINGS NB_DOMAIN kernport ${sources})
+nanobind_add_module(kernport_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS NB_DOMAIN kernport ${sources})
 target_link_libraries(kernport_python PRIVATE kernport)
 add_dependencies(kernport_python kernport_command)
 # nanobind's own sources are not ours to lint.

@@ -7,8 +7,8 @@ namespace kernport::python {
 const kernport_array* Operands::take(nb::handle array, bool is_written, std::string_view name) {
   const Strided* cells = nullptr;
   const bool is_ours = nb::try_cast(array, cells, false) && cells != nullptr;
-  const Taken& taken =
-      taken_.emplace_back(Taken{array, cells, is_ours ? std::nullopt : read_streamed(array)});
+  const Taken& taken = taken_.emplace_back(
+      Taken{array, cells, is_ours ? std::nullopt : read_streamed(array, last_stream_)});
   if (!is_ours && !taken.streamed) return nullptr;
   if (is_written && (is_ours ? cells->is_read_only : taken.streamed->is_read_only))
     refuse("the kernel writes '" + std::string(name) + "', but its array is read-only");

@@ -26,6 +26,7 @@ class Operands {
     std::optional<Streamed> streamed;
   };
 
+  LastStream last_stream_;
   std::array<std::byte, 4096> room_;  // so that most calls allocate nothing
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
   std::pmr::vector<Taken> taken_{&memory_};

@@ -82,9 +82,9 @@ std::shared_ptr<Lane> lane_of_stream(Machine& machine, std::uintptr_t handle, nb
   return found->second;
 }
 
+// Its stream is the last one.
 struct Found {
   Described array;
-  std::shared_ptr<Lane> stream;
   bool is_read_only;
 };
 
@@ -97,7 +97,7 @@ kernport_type type_of_dtype(const nb::object& dtype) {
   return type;
 }
 
-std::optional<Found> read_cupy(nb::handle array) {
+std::optional<Found> read_cupy(nb::handle array, LastStream& last) {
   const Libraries& known = libraries();
   const nb::object memory = array.attr(known.data), ordinal = memory.attr(known.device_id);
   const auto shape = nb::cast<nb::tuple>(array.attr(known.shape));
@@ -111,28 +111,30 @@ std::optional<Found> read_cupy(nb::handle array) {
     theirs.view.shape[axis] = nb::cast<std::int64_t>(shape[axis]);
     theirs.view.strides[axis] = bytes / size;
   }
-  const nb::object stream = known.cupy_stream(ordinal);
-  return Found{theirs,
-               lane_of_stream(Machine::at(on_cuda, nb::cast<std::int32_t>(ordinal)),
-                              nb::cast<std::uintptr_t>(stream.attr(known.ptr)), stream),
-               false};
+  if (const auto index = nb::cast<std::int32_t>(ordinal);
+      !last.library.is(known.cupy_array) || last.ordinal != index) {
+    const nb::object stream = known.cupy_stream(ordinal);
+    const auto handle = nb::cast<std::uintptr_t>(stream.attr(known.ptr));
+    last = {known.cupy_array, index, lane_of_stream(Machine::at(on_cuda, index), handle, stream)};
+  }
+  return Found{theirs, false};
 }
 
-std::optional<Found> read_torch(nb::handle array) {
+std::optional<Found> read_torch(nb::handle array, LastStream& last) {
   const Libraries& known = libraries();
   Tensor tensor;
-  void* stream = nullptr;
   if (known.torch->tensor_of(array.ptr(), &tensor) != 0) throw nb::python_error();
   if (tensor.device.device_type != on_cuda) return std::nullopt;
-  if (known.torch->current_stream(on_cuda, tensor.device.device_id, &stream) != 0)
-    throw nb::python_error();
-  const Described theirs = describe(tensor);
+  if (const std::int32_t index = tensor.device.device_id;
+      !last.library.is(known.torch_tensor) || last.ordinal != index) {
+    void* stream = nullptr;
+    if (known.torch->current_stream(on_cuda, index, &stream) != 0) throw nb::python_error();
+    const auto handle = reinterpret_cast<std::uintptr_t>(stream);
+    last = {known.torch_tensor, index,
+            lane_of_stream(Machine::at(on_cuda, index), handle, nb::none())};
+  }
   // Autograd would not notice a change.
-  const bool is_read_only = nb::cast<bool>(array.attr(known.requires_grad));
-  return Found{theirs,
-               lane_of_stream(Machine::at(on_cuda, tensor.device.device_id),
-                              reinterpret_cast<std::uintptr_t>(stream), nb::none()),
-               is_read_only};
+  return Found{describe(tensor), nb::cast<bool>(array.attr(known.requires_grad))};
 }
 
 bool is_a(nb::handle object, nb::handle type) {
@@ -140,17 +142,17 @@ bool is_a(nb::handle object, nb::handle type) {
          PyObject_TypeCheck(object.ptr(), std::bit_cast<PyTypeObject*>(type.ptr())) != 0;
 }
 
-std::optional<Found> find_stream(nb::handle array) {
-  std::optional<Found> found;
-  if (is_a(array, libraries().cupy_array)) found = read_cupy(array);
-  if (is_a(array, libraries().torch_tensor)) found = read_torch(array);
-  return found && found->stream ? found : std::nullopt;
+std::optional<Found> read_either(nb::handle array, LastStream& last) {
+  if (is_a(array, libraries().cupy_array)) return read_cupy(array, last);
+  if (is_a(array, libraries().torch_tensor)) return read_torch(array, last);
+  return std::nullopt;
 }
 
 std::optional<Strided> lend_streamed(nb::handle array) {
-  const std::optional<Found> found = find_stream(array);
-  if (!found) return std::nullopt;
-  Strided cells = lend(*found->stream, found->array, false, array);
+  LastStream last;
+  const std::optional<Found> found = read_either(array, last);
+  if (!found || !last.lane) return std::nullopt;
+  Strided cells = lend(*last.lane, found->array, false, array);
   cells.storage->is_shared = true;
   cells.is_read_only = found->is_read_only;
   return cells;
@@ -158,19 +160,19 @@ std::optional<Strided> lend_streamed(nb::handle array) {
 
 }  // namespace
 
-std::optional<Streamed> read_streamed(nb::handle array) {
-  std::optional<Found> found = find_stream(array);
-  if (!found) return std::nullopt;
+std::optional<Streamed> read_streamed(nb::handle array, LastStream& last) {
+  std::optional<Found> found = read_either(array, last);
+  if (!found || !last.lane) return std::nullopt;
   Described& theirs = found->array;
   theirs.measure();
   if (theirs.bytes == 0) return std::nullopt;
-  const Machine& machine = found->stream->machine;
+  const Machine& machine = last.lane->machine;
   Wrapper& wrapper = libraries().wrappers[(theirs.start * 0x9E3779B97F4A7C15ULL) >> 56];
   if (wrapper.machine != &machine || wrapper.start != theirs.start || wrapper.bytes != theirs.bytes)
     wrapper = {&machine, theirs.start, theirs.bytes,
                must(machine.device.wrap_buffer(std::bit_cast<void*>(theirs.start), theirs.bytes))};
   theirs.view.buffer = wrapper.buffer.get();
-  return Streamed{theirs.view, wrapper.buffer, std::move(found->stream), found->is_read_only};
+  return Streamed{theirs.view, wrapper.buffer, last.lane, found->is_read_only};
 }
 
 void bind_streams(nb::module_& module) {

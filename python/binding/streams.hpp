@@ -15,7 +15,14 @@ struct Streamed {
   bool is_read_only = false;
 };
 
+// The current stream that was asked for last. It holds for the length of one call.
+struct LastStream {
+  nb::handle library;
+  std::int32_t ordinal = 0;
+  std::shared_ptr<Lane> lane;
+};
+
 // None for an object of any other kind, or one that is not on a CUDA device.
-std::optional<Streamed> read_streamed(nb::handle array);
+std::optional<Streamed> read_streamed(nb::handle array, LastStream& last);
 
 }  // namespace kernport::python

@@ -155,14 +155,14 @@ def _from_cuda_interface(array: Any) -> Strided:
     stream = interface.get("stream")
 
     def lend(where: Device) -> Strided:
-        queue = queue_on(where) if stream is None else _core.wrap_stream(where, stream, array)
+        known = None if stream is None else find_stream(where, stream)
+        queue = known or queue_on(where)
         cells = _core.lend(queue, _types.code_of(dtype), address, shape, steps, False, array)
-        if stream is None:
-            return _guarded(cells, is_read_only)
-        cells._share()
-        if is_read_only:
-            cells._protect()
-        return cells
+        if known:
+            cells._share()
+        elif stream is not None:  # it may be destroyed at any time after this call
+            _core.wrap_stream(where, stream, None).finish()
+        return _guarded(cells, is_read_only, is_ordered=bool(known))
 
     # The interface does not say which GPU has the memory, but the others refuse it.
     try:
@@ -177,11 +177,11 @@ def _from_cuda_interface(array: Any) -> Strided:
     raise refusal
 
 
-def _guarded(cells: Strided, is_read_only: bool) -> Strided:
-    """For an array whose owner's stream is unknown, so that a change must be waited for."""
+def _guarded(cells: Strided, is_read_only: bool, is_ordered: bool = False) -> Strided:
+    """A change must be waited for, unless it is ordered with the stream of the array's owner."""
     if is_read_only:
         cells._protect()
-    else:
+    elif not is_ordered:
         cells._watch()
     return cells
 

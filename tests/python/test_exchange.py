@@ -216,6 +216,13 @@ def test_the_cuda_array_interface_goes_both_ways(axpy, cuda):
         assert theirs.data.ptr == y._address + 4
         assert_array_equal(theirs.get(), 2 * (X[::-1, 1::2] + 1))
 
+        with cupy.cuda.Stream(non_blocking=True) as other:
+            cupy.RawKernel(SPIN, "spin")((1,), (1,), (np.int64(SPIN_CYCLES),))
+            late = only_interface(cupy.ones_like(x))
+        axpy(late, y)
+        del other
+        assert_array_equal(y.numpy(), 2 * (X[::-1] + 2))
+
         frozen = only_interface(x)
         frozen.__cuda_array_interface__["data"] = (x.data.ptr, True)
         with pytest.raises(kp.BadInputError, match="read-only"):
