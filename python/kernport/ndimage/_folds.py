@@ -1,0 +1,118 @@
+"""Kernels that combine the cells of a window one after another.
+
+A small window is unrolled, so that reads share vectors and registers. A large one is a loop over a
+table. In neither are the weights part of the text.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels import Kernel
+from ._launch import MOST_KERNELS, Layout, launch
+from ._padding import loop_declarations, loop_read, padded, table
+from ._views import View
+from ._windows import Edges, Offset, Reader, busy_axes, can_unroll, laid_out
+
+# That many weights fit the 1,024 bytes of arguments that every OpenCL device takes.
+MOST_UNROLLED = 81
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Expressions for `total` at the first offset and at each later one, then the statements that
+    store it.
+
+    In them {x} is the cell, {w} its weight, and {y} the cell opposite it about the first offset.
+    `count` is the number of offsets.
+    """
+
+    first: str
+    later: str
+    store: str
+
+
+def fold(
+    how: Fold,
+    offsets: NDArray[np.int64],
+    weights: NDArray[np.float64] | None,
+    edges: Edges,
+    source: View,
+    target: View,
+    **others: View,
+) -> Any:
+    """Gives the reductions of `how.store`, which may also read `others`."""
+    fields = tuple((name, view.type) for name, view in {"result": target, **others}.items())
+    is_weighted, reads = weights is not None, offsets
+    if "{y}" in how.later:
+        reads = np.concatenate([offsets, 2 * offsets[0] - offsets[1:]])
+
+    if can_unroll(reads, MOST_UNROLLED):
+        values: dict[str, Any] = {"cval": edges.cval}
+        if weights is not None:
+            values |= {f"w{at}": weight for at, weight in enumerate(weights.tolist())}
+
+        def kernel_for(layout: Layout) -> Any:
+            reader = Reader.of(source.type, edges, layout)
+            return _unrolled(how, reader, fields, laid_out(offsets, layout), is_weighted)
+    else:
+        values = {} if weights is None else {"weights": table(weights)}
+        source, corner = padded(source, edges, reads)
+
+        def kernel_for(layout: Layout) -> Any:
+            is_busy = tuple(axis is not None for axis in layout)
+            places = table(np.array(laid_out(offsets + corner, layout), np.int32))
+            return partial(_looped(how, source.type, is_busy, fields, is_weighted), offsets=places)
+
+    return launch(kernel_for, target, {"cells": source, **others}, busy_axes(reads), values)
+
+
+@lru_cache(MOST_KERNELS)
+def _unrolled(
+    how: Fold,
+    reader: Reader,
+    fields: tuple[tuple[str, str], ...],
+    offsets: tuple[Offset, ...],
+    has_weights: bool,
+) -> Kernel:
+    lines = [*reader.declarations(**dict(fields)), f"const count = {len(offsets)}"]
+    if has_weights:
+        lines += [f"param w{at} : f64 = 0" for at in range(len(offsets))]
+    lines.append("kernel fold {")
+    for at, offset in enumerate(offsets):
+        opposite = tuple(2 * pivot - by for pivot, by in zip(offsets[0], offset, strict=True))
+        line = f"  total = {how.later}" if at else f"  var total = {how.first}"
+        lines.append(line.format(x=reader.near(offset), y=reader.near(opposite), w=f"w{at}"))
+    return Kernel("\n".join([*lines, f"  {how.store}", "}"]))
+
+
+@lru_cache(MOST_KERNELS)
+def _looped(
+    how: Fold,
+    cell: str,
+    is_busy: tuple[bool, ...],
+    fields: tuple[tuple[str, str], ...],
+    has_weights: bool,
+) -> Kernel:
+    def at(tap: str, expression: str) -> str:
+        return expression.format(
+            x=loop_read(is_busy, f"offsets[{tap}, {{}}]"),
+            y=loop_read(is_busy, f"2 * offsets[0, {{}}] - offsets[{tap}, {{}}]"),
+            w=f"weights[{tap}]",
+        )
+
+    lines = [
+        *(f"field {name} : {its_cell}[{len(is_busy)}]" for name, its_cell in fields),
+        *loop_declarations(cell, len(is_busy)),
+        *["array weights : f64[?]"] * has_weights,
+        "kernel fold {",
+        "  let count = extent(offsets, 0)",
+        f"  var total = {at('0', how.first)}",
+        f"  for tap in range(1, count) {{ total = {at('tap', how.later)} }}",
+        f"  {how.store}",
+        "}",
+    ]
+    return Kernel("\n".join(lines))
