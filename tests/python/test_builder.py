@@ -70,6 +70,7 @@ def test_a_program_reads_as_one_would_write_it():
         (lambda u: (u < 1) == (u > 2), "(u < 1) == (u > 2)"),
         (lambda u: (u < 1) & ~(u > 2), "(u < 1) & ~(u > 2)"),
         (lambda u: kb.logical_not(kb.logical_or(u, 0)), "not (u or 0)"),
+        (lambda u: kb.i32(u) ^ 2, "i32(u) ^ 0x2"),
         (lambda u: u * Fraction(-205, 72), "u * (-205/72)"),
         (lambda u: np.float32(0.5) * u + np.int8(-3), "f32(0.5) * u + i8(-3)"),
         (lambda u: kb.select(True, -np.inf, -0.0), "select(true, -inf, -0.0)"),

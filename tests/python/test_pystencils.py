@@ -116,6 +116,19 @@ def test_sides_with_a_rule_need_no_ghost_layers(order):
     assert not out[:, [0, -1]].any()
 
 
+def test_our_own_arrays_reserved_names_and_an_unknown_number_of_components():
+    field = ps.Field.create_generic("field", 2, index_dimensions=1)
+    least = ps.TypedSymbol("min", "double")
+    kernel = kp.from_pystencils(
+        [Assignment(dst.center, field(2)), ps.MinReductionAssignment(least, field(0))]
+    )
+    cells, out, found = random((5, 6, 4)), kp.zeros((5, 6)), kp.full(1, 9.0)
+    totals = kernel(field=kp.array(cells).transpose(1, 0, 2), dst=out.T, min=found)
+    assert totals == {"min": cells[..., 0].min()} == {"min": found.numpy()[0]}
+    assert_array_equal(out.numpy(), cells[..., 2])
+    assert kernel(field=cells, dst=np.empty((5, 6))) == totals
+
+
 def test_what_cannot_be_translated_is_named():
     listed = ps.fields("listed: double[1D]", field_type=ps.FieldType.BUFFER)
     with pytest.raises(kp.UnsupportedError, match=r"listed.*BUFFER"):

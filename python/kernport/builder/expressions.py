@@ -57,12 +57,19 @@ class Expr:
     __lshift__, __rlshift__ = _both_ways("<<", Binding.SHIFT)
     __rshift__, __rrshift__ = _both_ways(">>", Binding.SHIFT)
     __and__, __rand__ = _both_ways("&", Binding.BIT_AND)
-    __xor__, __rxor__ = _both_ways("^", Binding.BIT_XOR)
+    __rxor__ = _both_ways("^", Binding.BIT_XOR)[1]
     __or__, __ror__ = _both_ways("|", Binding.BIT_OR)
     __lt__ = _both_ways("<", Binding.COMPARISON)[0]
     __le__ = _both_ways("<=", Binding.COMPARISON)[0]
     __gt__ = _both_ways(">", Binding.COMPARISON)[0]
     __ge__ = _both_ways(">=", Binding.COMPARISON)[0]
+
+    def __xor__(self, other: Value) -> "Expr":
+        # In text, `x ^ 2` gets a warning that it is no power. Python's users know.
+        left, right = nodes_of([self, other])
+        if right.pattern.isdecimal():
+            right = Node(hex(int(right.pattern)))
+        return infix("^", Binding.BIT_XOR)(Expr(left), Expr(right))
 
     def __eq__(self, other: Value) -> "Expr":  # type: ignore[override]
         return infix("==", Binding.COMPARISON)(self, other)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .._staging import staged
 from ..arrays import Array
 from ..builder import KernelBuilder
 from ..devices import DeviceLike
@@ -46,13 +45,14 @@ class PystencilsKernel(RenamingKernel):
         super().__init__(kernel, renamed, device, schedule)
         self._views, self._folds = views, folds
         self._known = {*self.fields, *self.program.parameters}
-        shaped = [name for name in self.fields if not self.program.fields[name].has_own_shape]
-        self._shaped = shaped
-        self._last_axis = self.program.fields[shaped[0]].rank - 1 if shaped else 0
+        fields = self.program.fields
+        self._shaped = [name for name in self.fields if not fields[name].has_own_shape]
+        self._last_axis = fields[self._shaped[0]].rank - 1 if self._shaped else 0
         self._make_reversed = make_reversed if self._last_axis else None
         self._reversed: Kernel | None = None
 
     def __call__(self, /, *arrays: object, **named: Any) -> Any:
+        # Kernel calls this again with the arrays that it has converted, under our names.
         ours = {}
         for name, value in named.items():
             if name in self._views:
@@ -62,16 +62,11 @@ class PystencilsKernel(RenamingKernel):
         totals = Kernel.__call__(self if arrays else self._suited_to(ours), *arrays, **ours)
         if totals is None:
             return None
-        totals = {name: totals[self._renamed.get(name, name)] for name in self._folds}
+        theirs = {own: name for name, own in self._renamed.items()}
+        totals = {theirs.get(name, name): total for name, total in totals.items()}
         for name in totals.keys() & named.keys():
             named[name][0] = self._folds[name](_first_of(named[name]), totals[name])
         return totals
-
-    def _call_converted(self, given: dict[str, Any]) -> Any:
-        # These have our names already, and must not be adapted again.
-        arrays = {name: value for name, value in given.items() if name in self.program.fields}
-        with staged(arrays, set(self.written), self.device) as ours:
-            return Kernel.__call__(self, **given | ours)
 
     def _suited_to(self, given: dict[str, Any]) -> Kernel:
         """Our last axis is the one to run along. In the layout 'fzyx', that is their first."""

@@ -100,12 +100,14 @@ class _Source:
             raise BadInputError("a kernel needs fields, which all have the same number of axes")
         self.rank: int = ranks.pop()
 
-    def type_of(self, dtype: Any) -> kb.Type:
+    def type_of(self, typed: Any) -> kb.Type:
+        """Of a field, a typed symbol or a cast."""
+        dtype = typed.dtype
         if isinstance(dtype, self.ps.DynamicType):
             return kb.i64 if dtype is self.ps.DynamicType.INDEX_TYPE else self.default
         numpy_dtype = getattr(dtype, "numpy_dtype", None)
         if numpy_dtype is None or numpy_dtype.kind not in "biuf" or numpy_dtype.shape:
-            raise untranslatable(dtype, "it is not the type of a number")
+            raise untranslatable(typed, f"{dtype} is not the type of a number")
         return kb.type_of(numpy_dtype)
 
     def ghost_layers(self, rules: dict[str, Sides]) -> GhostLayers:
@@ -159,7 +161,7 @@ class _Translation:
     def _declare(self, field: Any) -> None:
         """Our fields have one axis of components, so each row of theirs becomes one of ours."""
         source, builder = self._source, self.assembly.builder
-        name, type = self.assembly.name_for(field.name), source.type_of(field.dtype)
+        name, type = self.assembly.name_for(field.name), source.type_of(field)
         is_table = field.name in source.tables
         declare = builder.array if is_table else builder.field
         shaped = type[(None,) * field.spatial_dimensions] if is_table else type[source.rank]
@@ -189,7 +191,7 @@ class _Translation:
                 operation, terms = totals.setdefault(step.lhs.name, (step.reduction_op.name, []))
                 if operation != step.reduction_op.name or operation not in REDUCTIONS:
                     raise untranslatable(step, "a name takes one of +, *, min and max")
-                terms.append(source.type_of(step.lhs.dtype)(assembly.translate(step.rhs)))
+                terms.append(source.type_of(step.lhs)(assembly.translate(step.rhs)))
             elif isinstance(step.lhs, source.ps.Field.Access):
                 assembly.store(self.kernel, step.lhs, assembly.right_side(step))
             elif isinstance(step.lhs, source.sympy.Symbol):
@@ -204,7 +206,7 @@ class _Translation:
     def _type_of_symbol(self, symbol: Any) -> kb.Type | None:
         """None for a plain symbol, which then follows its use."""
         is_typed = isinstance(symbol, self._source.ps.TypedSymbol)
-        return self._source.type_of(symbol.dtype) if is_typed else None
+        return self._source.type_of(symbol) if is_typed else None
 
     def _leaf(self, part: Any) -> Expr | None:
         source, translate = self._source, self.assembly.translate
@@ -223,7 +225,7 @@ class _Translation:
             if type(part).__name__ in FUNCTIONS:
                 return FUNCTIONS[type(part).__name__](*map(translate, part.args))
             if isinstance(part, source.ps.tcast):
-                return source.type_of(part.dtype)(translate(part.expr))
+                return source.type_of(part)(translate(part.expr))
         return None
 
     def _length(self, symbol: Any) -> Expr | None:
