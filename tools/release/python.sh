@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed tree as users do, from a wheel and from a git URL, and runs the README's
-# example with each, in a clean environment outside the checkout. It compiles core twice.
+# example with each, in a clean environment outside the checkout. With ccache it compiles core once.
 set -euo pipefail
 # shellcheck source=tools/setup/setup.sh
 source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/../setup/setup.sh"
@@ -10,6 +10,9 @@ scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
 cd "$scratch"
 unset PYTHONPATH LD_LIBRARY_PATH KERNPORT_PLUGIN_PATH
+if command -v ccache >/dev/null; then
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$scratch TMPDIR=$scratch SKBUILD_BUILD_DIR=build
+fi
 git clone --quiet -- "$root" source
 awk '/^```$/ { is_python = 0 } is_python; /^```python$/ { is_python = 1 }' source/README.md >example.py
 
