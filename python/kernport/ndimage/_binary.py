@@ -93,15 +93,17 @@ def _morph(
     first = "{x} != 0"
     if len(offsets) == 0:
         first, offsets = "false" if grows else "true", np.zeros((1, cells.rank), np.int64)
-    store = f"let next = {'select(mask != 0, total, cells != 0)' if masks else 'total'}"
+    store = f"let next = {'select(mask != 0, total, before != 0)' if masks else 'total'}"
     store += "; result = next"
     if rounds < 1:
-        store += "; reduce changed = max(next != (cells != 0))"
+        store += "; reduce changed = max(next != (before != 0))"
     how = Fold(first, f"total {'|' if grows else '&'} ({{x}} != 0)", store)
 
     def work(source: View, target: View, *mask: View) -> None:
         others = {"mask": mask[0]} if mask else {}
         for done in itertools.count(1):
+            if mask or rounds < 1:
+                others["before"] = source
             written = target if done == rounds else target.scratch("bool")
             totals = fold(how, offsets, None, edges, source, written, **others)
             if done == rounds:

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..devices import device
 from ..kernels import Kernel
 from ._launch import MOST_KERNELS, Layout, launch
-from ._padding import loop_declarations, loop_read, padded, table
+from ._padding import Padded, loop_declarations, table
 from ._views import View
 from ._windows import Edges, Offset, Reader, busy_axes, can_unroll, laid_out
 
@@ -44,7 +45,7 @@ def fold(
     target: View,
     **others: View,
 ) -> Any:
-    """Gives the reductions of `how.store`, which may also read `others`."""
+    """Gives the reductions of `how.store`, which may read `others` but not the source."""
     fields = tuple((name, view.type) for name, view in {"result": target, **others}.items())
     is_weighted, reads = weights is not None, offsets
     if "{y}" in how.later:
@@ -52,22 +53,31 @@ def fold(
 
     if can_unroll(reads, MOST_UNROLLED):
         values: dict[str, Any] = {"cval": edges.cval}
+        others["cells"] = source
         if weights is not None:
             values |= {f"w{at}": weight for at, weight in enumerate(weights.tolist())}
 
         def kernel_for(layout: Layout) -> Any:
             reader = Reader.of(source.type, edges, layout)
-            return _unrolled(how, reader, fields, laid_out(offsets, layout), is_weighted)
+            schedule = _gpu_schedule(how, laid_out(reads, layout)) if device().is_gpu else ""
+            return _unrolled(how, reader, fields, laid_out(offsets, layout), is_weighted, schedule)
     else:
         values = {} if weights is None else {"weights": table(weights)}
-        source, corner = padded(source, edges, reads)
+        padded = Padded.of(source, edges, reads)
 
         def kernel_for(layout: Layout) -> Any:
-            is_busy = tuple(axis is not None for axis in layout)
-            places = table(np.array(laid_out(offsets + corner, layout), np.int32))
-            return partial(_looped(how, source.type, is_busy, fields, is_weighted), offsets=places)
+            kernel = _looped(how, padded.copy.type, len(layout), fields, is_weighted)
+            return partial(kernel, **padded.arguments(offsets, layout))
 
-    return launch(kernel_for, target, {"cells": source, **others}, busy_axes(reads), values)
+    return launch(kernel_for, target, others, busy_axes(reads), values)
+
+
+def _gpu_schedule(how: Fold, reads: tuple[Offset, ...]) -> str:
+    """A tile holds its rows as `f64`, so with many rows the usual lanes would spill registers."""
+    rows = len({offset[:-1] for offset in reads})
+    if rows <= 13 or "f64" not in how.later:
+        return ""
+    return "lanes=2" if rows <= 27 else "lanes=1"
 
 
 @lru_cache(MOST_KERNELS)
@@ -77,6 +87,7 @@ def _unrolled(
     fields: tuple[tuple[str, str], ...],
     offsets: tuple[Offset, ...],
     has_weights: bool,
+    schedule: str,
 ) -> Kernel:
     lines = [*reader.declarations(**dict(fields)), f"const count = {len(offsets)}"]
     if has_weights:
@@ -86,30 +97,27 @@ def _unrolled(
         opposite = tuple(2 * pivot - by for pivot, by in zip(offsets[0], offset, strict=True))
         line = f"  total = {how.later}" if at else f"  var total = {how.first}"
         lines.append(line.format(x=reader.near(offset), y=reader.near(opposite), w=f"w{at}"))
-    return Kernel("\n".join([*lines, f"  {how.store}", "}"]))
+    return Kernel("\n".join([*lines, f"  {how.store}", "}"]), schedule=schedule)
 
 
 @lru_cache(MOST_KERNELS)
 def _looped(
-    how: Fold,
-    cell: str,
-    is_busy: tuple[bool, ...],
-    fields: tuple[tuple[str, str], ...],
-    has_weights: bool,
+    how: Fold, cell: str, rank: int, fields: tuple[tuple[str, str], ...], has_weights: bool
 ) -> Kernel:
     def at(tap: str, expression: str) -> str:
         return expression.format(
-            x=loop_read(is_busy, f"offsets[{tap}, {{}}]"),
-            y=loop_read(is_busy, f"2 * offsets[0, {{}}] - offsets[{tap}, {{}}]"),
+            x=f"cells[start + steps[{tap}]]",
+            y=f"cells[start + 2 * steps[0] - steps[{tap}]]",
             w=f"weights[{tap}]",
         )
 
     lines = [
-        *(f"field {name} : {its_cell}[{len(is_busy)}]" for name, its_cell in fields),
-        *loop_declarations(cell, len(is_busy)),
+        *(f"field {name} : {its_cell}[{rank}]" for name, its_cell in fields),
+        loop_declarations(cell, rank),
         *["array weights : f64[?]"] * has_weights,
         "kernel fold {",
-        "  let count = extent(offsets, 0)",
+        "  let count = extent(steps, 0)",
+        "  let start = corner()",
         f"  var total = {at('0', how.first)}",
         f"  for tap in range(1, count) {{ total = {at('tap', how.later)} }}",
         f"  {how.store}",

@@ -14,7 +14,7 @@ from ._call import Operand, run
 from ._casts import chosen, is_float
 from ._extremes import maximum_filter
 from ._launch import MOST_KERNELS, Layout, launch
-from ._padding import loop_declarations, loop_read, padded, table
+from ._padding import Padded, loop_declarations
 from ._views import View
 from ._windows import (
     Edges,
@@ -92,16 +92,15 @@ def _sort(
 def _select(
     offsets: NDArray[np.int64], edges: Edges, stored: str, source: View, target: View
 ) -> None:
-    copy, corner = padded(source, edges, offsets)
+    padded = Padded.of(source, edges, offsets)
     # In their own order, a smooth image would give the worst pivots.
-    shuffled = np.random.default_rng(0).permutation(offsets) + corner
+    shuffled = np.random.default_rng(0).permutation(offsets)
 
     def kernel_for(layout: Layout) -> Any:
-        is_busy = tuple(axis is not None for axis in layout)
-        places = table(np.array(laid_out(shuffled, layout), np.int32))
-        return partial(_quickselect(copy.type, is_busy, target.type, stored), offsets=places)
+        kernel = _quickselect(padded.copy.type, len(layout), target.type, stored)
+        return partial(kernel, **padded.arguments(shuffled, layout))
 
-    launch(kernel_for, target, {"cells": copy}, busy_axes(offsets), {})
+    launch(kernel_for, target, {}, busy_axes(offsets), {})
 
 
 @lru_cache(MOST_KERNELS)
@@ -124,16 +123,14 @@ def _network(reader: Reader, offsets: tuple[Offset, ...], result: str, stored: s
 
 
 @lru_cache(MOST_KERNELS)
-def _quickselect(cell: str, is_busy: tuple[bool, ...], result: str, stored: str) -> Kernel:
+def _quickselect(cell: str, rank: int, result: str, stored: str) -> Kernel:
     """Moves no cell: each round reads the window again, and narrows the range of the median."""
-    declarations = "\n".join(loop_declarations(cell, len(is_busy)))
-    read = loop_read(is_busy, "offsets[tap, {}]")
     return Kernel(f"""
-field result : {result}[{len(is_busy)}]
-{declarations}
-function read(tap) = {read}
+field result : {result}[{rank}]
+{loop_declarations(cell, rank)}
+function read(tap) = cells[corner() + steps[tap]]
 kernel median {{
-  let count = extent(offsets, 0)
+  let count = extent(steps, 0)
   var middle = read(0)
   var low = middle
   var high = middle

@@ -3,7 +3,7 @@
 A read at an index pays for its boundary rule with divisions. Padding pays once for each cell.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -19,43 +19,57 @@ from ._views import View
 from ._windows import Edges, Reader, busy_axes
 
 
-def padded(source: View, edges: Edges, offsets: NDArray[np.int64]) -> tuple[View, Any]:
-    """A copy that holds all that the offsets reach, and the place of the source's first cell."""
-    before, after = -offsets.min(axis=0, initial=0), offsets.max(axis=0, initial=0)
-    busy = busy_axes(offsets)
-    shape = tuple((before + source.shape + after).tolist())
-    cell = Reader.of(source.type, edges, tuple(busy)).gives
-    copy = replace(source, shape=shape).scratch(cell)
+@dataclass(frozen=True)
+class Padded:
+    """A dense copy that holds all that a window reaches, and which a kernel reads flat."""
 
-    def kernel_for(layout: Layout) -> Any:
-        depths = {f"depth{at}": before[axis] for at, axis in enumerate(layout) if axis is not None}
-        return partial(_padder(Reader.of(source.type, edges, layout)), **depths)
+    copy: View
+    before: NDArray[np.int64]
+    after: NDArray[np.int64]
 
-    launch(kernel_for, copy, {"cells": source}, busy, {"cval": edges.cval})
-    return copy, before
+    @staticmethod
+    def of(source: View, edges: Edges, reads: NDArray[np.int64]) -> "Padded":
+        before, after = -reads.min(axis=0, initial=0), reads.max(axis=0, initial=0)
+        busy = busy_axes(reads)
+        shape = tuple((before + source.shape + after).tolist())
+        copy = replace(source, shape=shape).scratch(Reader.of(source.type, edges, (*busy,)).gives)
+
+        def kernel_for(layout: Layout) -> Any:
+            kernel = _padder(Reader.of(source.type, edges, layout))
+            return partial(kernel, **_by_axis("depth", before, layout))
+
+        launch(kernel_for, copy, {"cells": source}, busy, {"cval": edges.cval})
+        return Padded(copy, before, after)
+
+    def arguments(self, offsets: NDArray[np.int64], layout: Layout) -> dict[str, Any]:
+        """For `loop_declarations`."""
+        steps = (offsets + self.before) @ np.array(self.copy.steps, np.int64)
+        padding = _by_axis("padding", self.before + self.after, layout)
+        return {"cells": self.copy.base, "steps": table(steps), **padding}
 
 
-def loop_declarations(cell: str, rank: int) -> list[str]:
-    return [f"array cells : {cell}[{', '.join('?' * rank)}]", f"array offsets : i32[?, {rank}]"]
+def loop_declarations(cell: str, rank: int) -> str:
+    """Offset number `tap` of a cell's window is `cells[corner() + steps[tap]]`."""
+    corner = "index(0)"
+    for axis in range(1, rank):
+        corner = f"({corner}) * (extent({axis}) + padding{axis}) + index({axis})"
+    lines = [f"param padding{axis} : i64 = 0" for axis in range(rank)]
+    lines += [f"array cells : {cell}[?]", "array steps : i64[?]", f"function corner() = {corner}"]
+    return "\n".join(lines)
 
 
-def loop_read(is_busy: tuple[bool, ...], offset: str) -> str:
-    """Of the padded `cells`. In `offset`, {} stands for the axis."""
-    places = (
-        f"index({axis}) + {offset.replace('{}', str(axis))}" if moves else f"index({axis})"
-        for axis, moves in enumerate(is_busy)
-    )
-    return f"cells[{', '.join(places)}]"
+def _by_axis(name: str, values: NDArray[np.int64], layout: Layout) -> dict[str, int]:
+    return {f"{name}{at}": int(values[axis]) for at, axis in enumerate(layout) if axis is not None}
 
 
 def table(values: NDArray[Any]) -> Array:
     """On the current device. An upload waits, so the latest few are kept."""
-    return _uploaded(values.tobytes(), values.dtype.str, values.shape, device())
+    return _uploaded(values.tobytes(), values.dtype.str, device())
 
 
 @lru_cache(16)
-def _uploaded(data: bytes, dtype: str, shape: tuple[int, ...], where: Device) -> Array:
-    return array(np.frombuffer(data, dtype).reshape(shape), device=where)
+def _uploaded(data: bytes, dtype: str, where: Device) -> Array:
+    return array(np.frombuffer(data, dtype), device=where)
 
 
 @lru_cache(MOST_KERNELS)
