@@ -47,7 +47,8 @@ class Caller {
       if (!given[field].is_valid()) continue;
       views[field] =
           operands.take(given[field], (uses_.fields[field] & KERNPORT_WRITES) != 0, names_[field]);
-      if (views[field] == nullptr) return self.attr("_call_converted")(by_name(given));
+      if (views[field] == nullptr)
+        return call_python(self.attr("_call_converted"), nb::make_tuple(by_name(given)));
     }
     std::pmr::vector<kernport_scalar> parameters(names_.size() - field_count, &memory);
     for (std::size_t at = 0; at < parameters.size(); ++at)
@@ -170,7 +171,7 @@ struct RawCaller {
     std::vector<kernport_argument> arguments(values.size());
     for (std::size_t at = 0; at < arguments.size(); ++at) {
       const nb::handle value = values[at];
-      if (PyBytes_CheckExact(value.ptr()) || nb::isinstance(value, scalar_type)) {
+      if (PyBytes_Check(value.ptr()) || nb::isinstance(value, scalar_type)) {
         // Both are immutable, so their bytes last as long as they do.
         Py_buffer bytes;
         if (PyObject_GetBuffer(value.ptr(), &bytes, PyBUF_SIMPLE) != 0) throw nb::python_error();
@@ -181,7 +182,8 @@ struct RawCaller {
       const kernport_array* view = operands.take(value, std::ranges::count(constants, at) == 0,
                                                  "argument " + std::to_string(at));
       if (view == nullptr) {
-        self.attr("_call_converted")(groups, items, values, shared_bytes);
+        call_python(self.attr("_call_converted"),
+                    nb::make_tuple(groups, items, values, shared_bytes));
         return;
       }
       arguments[at] = {view->buffer,

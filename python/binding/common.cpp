@@ -1,13 +1,39 @@
 #include "common.hpp"
 
+#include <chrono>
+#include <thread>
+
 namespace kernport::python {
+namespace {
+
+// The call is C, so only the end of the thread can unwind it.
+auto unless_exiting(const auto& call) noexcept {
+  try {
+    return call();
+  } catch (...) {
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+}  // namespace
+
+void take_gil(PyThreadState* thread) noexcept {
+  unless_exiting([&] { PyEval_RestoreThread(thread); });
+}
+
+nb::object call_python(nb::handle function, const nb::tuple& arguments) {
+  PyObject* const result =
+      unless_exiting([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
 
 void raise(const Error& error) {
   const auto bytes = [](const std::string& text) { return nb::bytes(text.data(), text.size()); };
   const nb::object exception =
-      nb::module_::import_("kernport.errors")
-          .attr("_from_core")(static_cast<int>(error.status), bytes(error.message),
-                              error.vendor_code, bytes(error.log));
+      call_python(nb::module_::import_("kernport.errors").attr("_from_core"),
+                  nb::make_tuple(static_cast<int>(error.status), bytes(error.message),
+                                 error.vendor_code, bytes(error.log)));
   PyErr_SetObject(exception.type().ptr(), exception.ptr());
   throw nb::python_error();
 }

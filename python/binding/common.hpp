@@ -28,10 +28,24 @@ T must(Result<T> result) {
 }
 inline void must(kernport_status status) { must(check(status)); }
 
+// At exit, Python before 3.14 ends a daemon thread that wants the GIL by unwinding its stack, which
+// aborts the process in a C++ frame. In these two, such a thread sleeps for ever instead.
+void take_gil(PyThreadState* thread) noexcept;
+nb::object call_python(nb::handle function, const nb::tuple& arguments = {});
+
+struct GilReleased {
+  GilReleased() = default;
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
+  ~GilReleased() { take_gil(thread); }
+
+  PyThreadState* thread = PyEval_SaveThread();
+};
+
 // For a call that may wait or compile. It must touch no Python object.
 auto without_gil(const auto& call) {
   return must([&] {
-    const nb::gil_scoped_release released;
+    const GilReleased released;
     return call();
   }());
 }

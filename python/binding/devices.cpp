@@ -59,6 +59,11 @@ Machine& Machine::of(const Device& device) {
 
 Machine& Machine::usual() { return open_machine({}); }
 
+Machine& Machine::named(const std::string& name) {
+  const std::size_t colon = whole(name).find(':');
+  return open_machine({name.substr(0, colon), colon == name.npos ? "" : name.substr(colon + 1)});
+}
+
 Machine& Machine::at(Place place, std::int32_t ordinal) {
   for (Machine& machine : machines())
     if (machine.place == place && machine.ordinal == ordinal) return machine;
@@ -118,12 +123,7 @@ void bind_devices(nb::module_& module) {
             .format(self.device.backend().data(), +self.info.name);
       });
 
-  module.def(
-      "open_device",
-      [](const std::string& backend, const std::string& which) -> Machine& {
-        return open_machine({whole(backend), whole(which)});
-      },
-      lasting);
+  module.def("open_device", &Machine::named, lasting);
   module.def(
       "device_at",
       [](std::int32_t place, std::int32_t ordinal) -> Machine& {

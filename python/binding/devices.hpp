@@ -16,6 +16,8 @@ struct Machine {
   static Machine& of(const Device& device);
   // By KERNPORT_BACKEND, or else the best.
   static Machine& usual();
+  // Such as "cuda:1".
+  static Machine& named(const std::string& name);
   // The one that DLPack means.
   static Machine& at(Place place, std::int32_t ordinal);
 

@@ -1,5 +1,7 @@
 #include "queues.hpp"
 
+#include <nanobind/stl/variant.h>
+
 #include "views.hpp"
 
 namespace kernport::python {
@@ -8,8 +10,16 @@ namespace {
 // A thread's own objects are destroyed without the GIL, so these are counted by hand.
 thread_local std::vector<std::pair<Lane*, nb::handle>> entered;
 
-std::shared_ptr<Lane> new_lane(Machine* machine, std::int32_t priority) {
-  Machine& chosen = machine != nullptr ? *machine : Machine::usual();
+using DeviceLike = std::optional<std::variant<Machine*, std::string>>;
+
+Machine& machine_of(const DeviceLike& device) {
+  if (!device) return Lane::current() != nullptr ? Lane::current()->machine : Machine::usual();
+  const auto* name = std::get_if<std::string>(&*device);
+  return name != nullptr ? Machine::named(*name) : *std::get<Machine*>(*device);
+}
+
+std::shared_ptr<Lane> new_lane(const DeviceLike& device, std::int32_t priority) {
+  Machine& chosen = machine_of(device);
   return std::make_shared<Lane>(
       chosen, must(priority == 0 ? chosen.device.queue() : chosen.device.queue(priority)));
 }
@@ -19,24 +29,31 @@ nb::handle enter(nb::handle_t<Lane> queue) {
   return queue;
 }
 
+void leave_all_but(std::size_t depth) {
+  while (entered.size() > depth) {
+    const nb::object queue = nb::steal(entered.back().second);
+    entered.pop_back();
+  }
+}
+
 void leave(const Lane& lane) {
   if (Lane::current() != &lane) refuse("this is not the queue that the thread entered last");
-  const nb::object queue = nb::steal(entered.back().second);
-  entered.pop_back();
+  leave_all_but(entered.size() - 1);
 }
 
 Recorded record_graph(nb::handle_t<Lane> queue, const nb::callable& commands) {
   Lane& lane = nb::cast<Lane&>(queue);
   Recorded recorded;
   Graph graph = must(lane.queue.record_graph([&]() -> Result<> {
-    const auto end = [](Lane* recorder) {
+    // A generator among the commands may still be inside a `with` of its own.
+    const auto end = [depth = entered.size()](Lane* recorder) {
       recorder->recording = nullptr;
-      leave(*recorder);
+      leave_all_but(depth);
     };
     enter(queue);
-    const std::unique_ptr<Lane, decltype(end)> scope(&lane);
+    const std::unique_ptr<Lane, decltype(end)> scope(&lane, end);
     lane.recording = &recorded;
-    commands();
+    call_python(commands);
     return {};
   }));
   recorded.graph = std::move(graph);
@@ -59,7 +76,7 @@ void replay(Lane& lane, const Recorded& recorded) {
 }  // namespace
 
 Lane::~Lane() {
-  const nb::gil_scoped_release released;
+  const GilReleased released;
   queue = {};
 }
 
@@ -111,6 +128,7 @@ void bind_queues(nb::module_& module) {
             return reinterpret_cast<std::uintptr_t>(must(self.queue.native()));
           },
           "The vendor's own, such as a CUDA stream.")
+      .def_prop_ro("_is_recording", [](const Lane& self) { return self.recording != nullptr; })
       .def("finish", &Lane::finish, "Waits until all work so far has ended.")
       .def(
           "event",

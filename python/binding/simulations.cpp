@@ -6,10 +6,12 @@ namespace {
 
 // Runs on the calling thread about ten times a second, which is when Ctrl-C is noticed.
 Progress attending_to(const nb::object& progress) {
-  return [&progress](std::uint64_t done, std::uint64_t total) {
-    const nb::gil_scoped_acquire acquired;
+  return [&progress, thread = PyThreadState_Get()](std::uint64_t done, std::uint64_t total) {
+    take_gil(thread);
+    const auto release = [](PyThreadState*) { PyEval_SaveThread(); };
+    const std::unique_ptr<PyThreadState, decltype(release)> taken(thread);
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (!progress.is_none()) progress(done, total);
+    if (!progress.is_none()) call_python(progress, nb::make_tuple(done, total));
     return true;
   };
 }

@@ -194,7 +194,7 @@ void bind_streams(nb::module_& module) {
       "queue_of_stream", lane_of_stream, "device"_a, "handle"_a, "owner"_a.none(),
       nb::sig("def queue_of_stream(device: Device, handle: int, owner: object) -> Queue | None"));
   module.def("wrap_stream", wrap_stream, "device"_a, "handle"_a, "owner"_a.none());
-  module.def("lend_streamed", lend_streamed);
+  module.def("lend_streamed", lend_streamed, "array"_a.none());
 }
 
 }  // namespace kernport::python

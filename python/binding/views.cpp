@@ -83,6 +83,7 @@ void upload(const Strided& to, std::uintptr_t from) {
 }
 
 void download(const Strided& from, std::uintptr_t to) {
+  if (from.lane().recording != nullptr) refuse("a graph cannot record a copy to the host");
   const Queue queue = from.storage->lane->queue;
   without_gil([&] {
     return check(kernport_array_download(queue.get(), &from.view, from.view.type,
@@ -106,18 +107,31 @@ Storage::~Storage() {
 }
 
 void Storage::move_to(Lane& next) {
+  const std::uint64_t uses_before = uses;
   if (&next != lane.get()) next.follow(*std::shared_ptr(lane));
+  if (!borrowers.empty())
+    for (const auto& borrower : std::vector(borrowers))
+      if (borrower != lane) next.follow(*borrower);
   if (Recorded* recorded = next.recording) {
     if (std::ranges::count(recorded->storages, shared_from_this()) == 0)
       recorded->storages.push_back(shared_from_this());
   } else if (&next != lane.get() && !is_shared) {
-    lane = next.shared_from_this();
+    const std::shared_ptr<Lane> last = std::exchange(lane, next.shared_from_this());
+    if (uses != uses_before) next.follow(*last);
   }
 }
 
-void Storage::hand_back(const Lane& from) const {
+void Storage::hand_back(const Lane& from) {
   if (from.recording != nullptr) return;
-  if (is_shared) std::shared_ptr(lane)->follow(from);
+  // It is elsewhere if it is shared, or if another thread that reads it has moved it meanwhile.
+  for (std::shared_ptr<Lane> last; lane.get() != &from && lane != last;) {
+    last = lane;
+    last->follow(from);
+  }
+  ++uses;
+  if (!borrowers.empty())
+    for (const auto& borrower : std::vector(borrowers))
+      if (borrower != lane) borrower->follow(from);
   if (is_watched) from.finish();
 }
 

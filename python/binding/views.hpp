@@ -14,7 +14,7 @@ struct Storage : std::enable_shared_from_this<Storage> {
 
   // Before and after any work on it there.
   void move_to(Lane& next);
-  void hand_back(const Lane& from) const;
+  void hand_back(const Lane& from);
 
   Buffer buffer;
   std::shared_ptr<Lane> lane;
@@ -23,6 +23,8 @@ struct Storage : std::enable_shared_from_this<Storage> {
   // With the library whose stream `lane` is. It then stays there, in order with all other work.
   bool is_shared = false;
   std::vector<std::shared_ptr<Lane>> borrowers;  // the streams to which it was exported
+  // How often it was handed back. That tells of other threads' work while the GIL was released.
+  std::uint64_t uses = 0;
 };
 
 struct Strided {

@@ -35,6 +35,12 @@ class HostArray:
         return address_of(self.cells)
 
     @property
+    def values(self) -> NDArray[Any]:
+        """The cells with their true dtype."""
+        is_disguised = self.type == _types.BF16
+        return self.cells.view(_types.dtype_of(self.type)) if is_disguised else self.cells
+
+    @property
     def can_be_lent(self) -> bool:
         cells = self.cells
         return cells.dtype.isnative and not any(

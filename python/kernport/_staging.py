@@ -16,9 +16,12 @@ from .errors import BadInputError
 
 @contextmanager
 def staged(
-    arrays: Mapping[str, Any], written: set[str], device: DeviceLike = None
+    arrays: Mapping[str, Any], written: set[str], device: DeviceLike = None, is_raw: bool = False
 ) -> Iterator[dict[str, Array]]:
-    """Gives the arrays as ours, inside `with` of their queue. Names are for messages."""
+    """Gives the arrays as ours, inside `with` of their queue. Names are for messages.
+
+    A raw kernel is not told of strides, so a copy must not change them.
+    """
     found: dict[int, HostArray | Strided] = {}  # an array that has two names is staged once
     for name, array in arrays.items():
         if not isinstance(array, Strided) and not _exchange.is_array(array):
@@ -36,6 +39,12 @@ def staged(
     for key, each in found.items():
         reached = Array(each) if isinstance(each, Strided) else lend(each, queue)
         if reached is None and isinstance(each, HostArray):
+            if is_raw and not each.cells.flags.c_contiguous:
+                name = next(name for name, array in arrays.items() if id(array) == key)
+                raise BadInputError(
+                    f"'{name}' must be copied to the device, which would move its cells: "
+                    "make it contiguous in C order"
+                )
             reached = upload(each, queue)
             if key in changed:
                 copied.append((each, reached))

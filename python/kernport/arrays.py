@@ -61,6 +61,20 @@ class Array(Strided):
     def __bool__(self) -> bool:
         return bool(self.numpy())
 
+    def __float__(self) -> float:
+        return float(self.numpy())
+
+    def __int__(self) -> int:
+        return int(self.numpy())
+
+    def __eq__(self, other: object) -> bool:
+        # Python would compare the objects, so `a[0] == 1` would always be false.
+        if isinstance(other, int | float) or _exchange.is_array(other):
+            raise TypeError("an Array has no comparisons: compare its numpy(), or use a kernel")
+        return NotImplemented
+
+    __hash__ = Strided.__hash__
+
     def __repr__(self) -> str:
         cell = _types.name_of(self._type)
         return f"<kernport.Array {cell}{list(self.shape)} on {self.device.backend}>"
@@ -71,14 +85,15 @@ class Array(Strided):
     def T(self) -> "Array":
         return self.transpose()
 
-    def transpose(self, *axes: int) -> "Array":
+    def transpose(self, *order: ShapeLike) -> "Array":
+        axes = _numbers(order)
         if any(not -self.ndim <= axis < self.ndim for axis in axes):
             raise BadInputError(f"{axes} are not axes of an array that has {self.ndim}")
         return Array(self._transpose([axis % self.ndim for axis in axes]))
 
-    def reshape(self, shape: ShapeLike) -> "Array":
+    def reshape(self, *shape: ShapeLike) -> "Array":
         """A view, so the array must be contiguous. One extent may be -1."""
-        extents = np.broadcast_to(np.False_, self.shape).reshape(shape).shape
+        extents = np.broadcast_to(np.False_, self.shape).reshape(_numbers(shape)).shape
         if not self.is_contiguous:
             raise BadInputError("only a contiguous array can be reshaped: copy it first")
         return Array(self._restride(extents, _exchange.dense_steps(extents)))
@@ -120,7 +135,7 @@ class Array(Strided):
             return
         source = _exchange.describe(value)
         if isinstance(source, HostArray) and source.type != self._type:
-            value = np.asarray(value).astype(self.dtype, casting="same_kind")
+            value = converted(value, source.values, self.dtype)
         with _core.current_queue() or self.queue:
             target._copy_from(asarray(value, device=self.device).broadcast_to(target.shape))
 
@@ -200,16 +215,32 @@ class Array(Strided):
         }
 
 
+def converted(value: Any, cells: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """The cells of a value, in a dtype of the same kind. Python's integers need only fit."""
+    if isinstance(value, int | list | tuple) and cells.dtype.kind in "iu":
+        return np.asarray(cells.tolist(), dtype)
+    return cells.astype(dtype, casting="same_kind", copy=False)
+
+
+def _numbers(given: tuple[Any, ...]) -> tuple[int, ...]:
+    """Of `f(2, 3)` or of `f((2, 3))`."""
+    is_sequence = len(given) == 1 and np.ndim(given[0]) == 1
+    return tuple(map(operator.index, given[0] if is_sequence else given))
+
+
 def _triple(item: Any, extent: int) -> list[int]:
     """As a kernport_slice."""
     if isinstance(item, slice):
         cells = range(extent)[item]
-        if not cells:
-            return [0, 0, 1]
+        if len(cells) < 2:  # whatever its step
+            return [cells[0], cells[0] + 1, 1] if cells else [0, 0, 1]
         return [cells.start, cells.stop if cells.stop >= 0 else -(2**63), cells.step]
     if isinstance(item, bool) or np.ndim(item) > 0:
         raise IndexError("only integers, slices, ... and None index an Array")
-    return [range(extent)[operator.index(item)], 0, 0]
+    index = operator.index(item)
+    if not -extent <= index < extent:
+        raise IndexError(f"index {index} is out of range for an axis of {extent} cells")
+    return [index % extent, 0, 0]
 
 
 def empty(shape: ShapeLike, dtype: DTypeLike = float, *, device: DeviceLike = None) -> Array:
@@ -253,7 +284,14 @@ def asarray(source: Any, *, device: DeviceLike = None, copy: bool | None = None)
     if not copy and (lent := lend(found, queue)) is not None:
         return lent
     if copy is False:
-        raise UnsupportedError(f"{queue.device.name} cannot work on this memory of the host's")
+        why = (
+            "its cells are not aligned, or have another order of bytes"
+            if queue.device.reaches_host
+            else "copy it with kernport.array, or choose the device 'cpu'"
+        )
+        raise UnsupportedError(
+            f"{queue.device.name} cannot work on this memory of the host's: {why}"
+        )
     return upload(found, queue)
 
 

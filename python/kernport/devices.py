@@ -36,11 +36,10 @@ def device(which: DeviceLike = None) -> Device:
         return which
     if which is None:
         current = _core.current_queue()
-        return current.device if current else _core.open_device("", "")
+        return current.device if current else _core.open_device("")
     if not isinstance(which, str):
         raise TypeError(f"a device is a Device or a name such as 'cuda:0', but not {which!r}")
-    backend, _, index = which.partition(":")
-    return _core.open_device(backend, index)
+    return _core.open_device(which)
 
 
 def queue_on(which: DeviceLike) -> Queue:

@@ -102,5 +102,5 @@ class RawKernel(_core.RawCaller):
                 raise TypeError(f"{name} has no size: pass a scalar such as numpy.int32({value})")
             arrays[name] = value
         written = set(arrays) - {f"argument {at}" for at in self.const}
-        with staged(arrays, written, self.device) as ours:
+        with staged(arrays, written, self.device, is_raw=True) as ours:
             self(groups, items, *map(ours.get, names, values), shared_bytes=shared)

@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 from . import _core, _types
 from ._core import Device
 from .devices import device
-from .errors import Error, KernelWarning
+from .errors import BadInputError, Error, KernelWarning
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Program:
     """From text, or from the file that a `Path` names. `name` is for messages."""
 
     def __init__(self, text: "str | os.PathLike[str]", name: str = "<text>") -> None:
+        if not isinstance(text, str | os.PathLike):
+            raise TypeError(
+                f"a program is text, a Path or a Program, but not {type(text).__name__}"
+            )
+        if isinstance(text, str) and re.fullmatch(r"[^\s#]+\.kern", text):
+            raise BadInputError(f"a string is kernel text: for a file, pass Path({text!r})")
         if isinstance(text, str):
             characters = text.encode(errors="surrogatepass")
         else:
@@ -56,7 +63,7 @@ class Program:
 
     def source(self, backend: Device | str | None = None, schedule: str = "") -> str:
         """What is generated for large arrays. A backend that is named needs no device."""
-        if isinstance(backend, str):
+        if isinstance(backend, str) and ":" not in backend:
             return self._parsed.emit_for(backend, schedule)
         return self._parsed.emit(device(backend), schedule)
 

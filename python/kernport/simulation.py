@@ -1,8 +1,9 @@
 """Simulations: a program with a shape, a device and the data of its fields."""
 
+import operator
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _core, _exchange, _types, devices
 from ._core import Device, Strided
-from .arrays import Array, asarray
+from .arrays import Array, ShapeLike, asarray, converted
 from .devices import DeviceLike
 from .errors import BadInputError
 from .program import Field, ProgramLike, as_program
@@ -31,7 +32,7 @@ class Simulation:
     def __init__(
         self,
         program: ProgramLike,
-        shape: Sequence[int] | None = None,
+        shape: ShapeLike | None = None,
         *,
         arrays: Mapping[str, Any] | None = None,
         device: DeviceLike = None,
@@ -49,7 +50,7 @@ class Simulation:
         if shape is None:
             raise BadInputError("a simulation needs a shape, or an array that has it")
         chosen = devices.device(device) if device or _core.current_queue() else None
-        self.shape = tuple(shape)
+        self.shape = tuple(map(operator.index, np.atleast_1d(np.asarray(shape, object))))
         self._running = _core.Running(self.program._parsed, self.shape, chosen, schedule, fuse)
         self._queue = _core.Queue(self.device)
         self._running.use_queue(self._queue)
@@ -116,13 +117,10 @@ class Simulation:
                 self._running.set(name, value)
                 return
             field = self._writable(name)
-            cells = _on_host(value)
+            cells = converted(value, _on_host(value), field.dtype)
             if field._shaping == _SHAPED_BY_DATA and cells.ndim >= field.rank:
                 self._running.reshape(name, cells.shape[: field.rank])
-            if not isinstance(value, int):  # NumPy checks that one fits
-                value = cells.astype(field.dtype, casting="same_kind", copy=False)
-            spread = np.broadcast_to(np.asarray(value, field.dtype), self._shape_of(field))
-            dense = np.ascontiguousarray(spread)
+            dense = np.ascontiguousarray(np.broadcast_to(cells, self._shape_of(field)))
             self._running.write(name, field._type, _exchange.address_of(dense), dense.size)
 
     def load(self, name: str, path: PathLike) -> None:
@@ -179,6 +177,8 @@ class Simulation:
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
+        if (queue := _core.current_queue()) and queue._is_recording:
+            raise BadInputError("a simulation waits for its work, so a graph cannot record it")
         if not self._lock.acquire(blocking=False):
             raise BadInputError("the simulation is in use, by another thread or by its own run")
         try:
@@ -211,11 +211,7 @@ class Simulation:
 
 def _on_host(value: Any) -> NDArray[Any]:
     found = _exchange.describe(value)
-    if isinstance(found, Strided):
-        return Array(found).numpy()
-    return (
-        found.cells.view(_types.dtype_of(found.type)) if found.type == _types.BF16 else found.cells
-    )
+    return Array(found).numpy() if isinstance(found, Strided) else found.values
 
 
 def _counted(steps: int) -> int:

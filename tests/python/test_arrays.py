@@ -63,7 +63,7 @@ def test_new_arrays():
         (lambda: kp.zeros([1] * 6), kp.UnsupportedError, "at most 5 axes"),
         (lambda: kp.zeros(1, complex), kp.UnsupportedError, "complex128"),
         (lambda: kp.full(1, 300, "u1"), ValueError, "cannot hold 300"),
-        (lambda: kp.zeros(3)[3], IndexError, "out of range"),
+        (lambda: kp.zeros(3)[3], IndexError, "index 3 is out of range"),
         (lambda: kp.zeros(3)[0, 0], IndexError, "1 axes"),
         (lambda: kp.zeros(3)[[0, 1]], IndexError, "only integers"),
         (lambda: kp.zeros((2, 3)).T.reshape(6), ValueError, "contiguous"),
@@ -133,3 +133,29 @@ def test_an_array_goes_to_another_device(device):
     assert there.device == device
     assert_array_equal(np.asarray(there), CUBE.T)
     assert_array_equal(np.from_dlpack(there, device="cpu"), CUBE.T)
+
+
+def test_one_cell_is_a_number_but_arrays_are_not_compared():
+    a = kp.array([1.5, 2])
+    assert (float(a[0]), int(a[1])) == (1.5, 2)
+    for other in (2, a, np.float32(2)):
+        with pytest.raises(TypeError, match="no comparisons"):
+            _ = a[1] == other
+    assert a != "text"
+    assert a in {a}
+
+
+def test_views_are_asked_for_as_in_numpy():
+    a = kp.array(np.arange(6))
+    assert a.reshape(2, 3).transpose((1, 0)).shape == a.reshape([3, -1]).shape == (3, 2)
+    assert a[:: -(10**30)].numpy().tolist() == [5]
+    with pytest.raises(kp.UnsupportedError, match="cells cannot be object"):
+        kp.array(None)
+
+
+def test_pythons_integers_need_only_fit():
+    a = kp.zeros(2, "u1")
+    a[...] = [1, 255]
+    assert a.numpy().tolist() == [1, 255]
+    with pytest.raises(OverflowError):
+        kp.zeros(2, "i1")[...] = [1, 255]

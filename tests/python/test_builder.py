@@ -310,3 +310,14 @@ def test_what_belongs_to_a_block_stays_in_it():
     k[v] = n
     with pytest.raises(kp.BadInputError, match="outside its block"):
         b.text()
+
+
+def test_a_var_is_not_updated_behind_its_kernels_back():
+    b = kb.Builder()
+    u = b.field("u", kb.f32[1])
+    s = b.kernel("k").var(0)
+    with pytest.raises(TypeError, match=r"write k\[s\] \+= x"):
+        s += u
+    total = u
+    total += 1
+    assert "u + 1" in repr(total)

@@ -45,6 +45,12 @@ def test_dlpack_brings_strided_views_of_the_hosts_memory(axpy, device):
     assert not y[:, 1::2].any()
 
 
+def test_dlpack_brings_cells_of_another_type():
+    ours = kp.zeros(X.shape, "f8")
+    ours[...] = OnlyDLPack(X)
+    assert_array_equal(ours.numpy(), X)
+
+
 def test_what_dlpack_does_not_call_writable_is_not_written(axpy):
     frozen = np.broadcast_to(X, X.shape)
     for y in (OnlyDLPack(frozen), EarlyDLPack(X.copy()), memoryview(frozen)):

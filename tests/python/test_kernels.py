@@ -137,3 +137,14 @@ def test_threads_share_a_kernel():
     for thread in threads:
         thread.join()
     assert tops == {scale: {scale * U.max()} for scale in (1, 2, 4)}
+
+
+def test_what_is_not_text_is_told_apart():
+    with pytest.raises(kp.BadInputError, match=r"pass Path\('heat.kern'\)"):
+        kp.Kernel("heat.kern")
+    with pytest.raises(TypeError, match="a program is text"):
+        kp.Kernel(TEXT.encode())
+
+
+def test_a_devices_name_gives_its_source(mix):
+    assert mix.source("cpu:0") == mix.source()

@@ -172,3 +172,10 @@ def test_lbmpy_on_each_backend(device):
 def test_lbmpy_cumulants_with_a_force_streamed_in_place():
     options = {"compressible": True, "force": (1e-3, -2e-3)}
     assert_flows_agree(*flow("CUMULANT", "esotwist", "ODD", **options), "C")
+
+
+def test_a_reduction_needs_its_array_before_anything_runs():
+    cells, total = ps.fields("cells: double[1D]"), ps.TypedSymbol("total", "double")
+    kernel = kp.from_pystencils(ps.AddReductionAssignment(total, cells[0]))
+    with pytest.raises(TypeError, match="array of one element"):
+        kernel(cells=np.ones(3), total=0.0)

@@ -1,3 +1,8 @@
+import subprocess
+import sys
+import threading
+import time
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -5,6 +10,8 @@ from numpy.testing import assert_array_equal
 import kernport as kp
 
 COUNT = "field u : i32[1]; param digit : i32 = 1; kernel count { u = 2 * u + digit }"
+SLOW = """field u, v : f32[1]
+kernel k { var s = u; for i in loop(0, 300) { s = sin(s) }; v = u + 0 * s }"""
 IN_CUDA = """extern "C" __global__ void add(int* cells, const int* more, int times) {
   cells[blockIdx.x] += times * more[blockIdx.x]; }"""
 IN_OPENCL = """kernel void add(global int* cells, global const int* more, int times) {
@@ -121,3 +128,83 @@ def test_arrays_of_two_devices_are_refused(device):
     copy = kp.Kernel("field a, b : f32[1]; kernel copy { b = a }")
     with pytest.raises(kp.BadInputError, match=r"an array is on .* \(cpu\)"):
         copy(kp.zeros(3, "f4"), kp.zeros(3, "f4", device="cpu"))
+
+
+def test_a_queue_takes_its_device_as_all_else_does(device, monkeypatch):
+    monkeypatch.setenv("KERNPORT_BACKEND", "cpu")
+    with kp.Queue(device.backend) as queue:
+        assert queue.device == kp.Queue().device == device
+
+
+def test_a_write_follows_the_reads_of_every_thread():
+    slow, u, v = kp.Kernel(SLOW), kp.ones(1 << 14, "f4"), kp.zeros(1 << 14, "f4")
+    first, second = kp.Queue(), kp.Queue()
+
+    def read():
+        with first:
+            slow(u, v)
+
+    thread = threading.Thread(target=read)
+    thread.start()
+    while u.queue is not first:
+        time.sleep(0)
+    with second:  # while the other thread compiles
+        u.copy()
+    thread.join()
+    u.fill(2)
+    assert (v.numpy() == 1).all()
+
+
+def test_an_array_stays_in_order_with_each_stream_that_took_it():
+    slow, u, v = kp.Kernel(SLOW), kp.ones(1 << 14, "f4"), kp.zeros(1 << 14, "f4")
+    slow(u, v)
+    first, second = kp.Queue(), kp.Queue()
+    v._lend_to(first)
+    v._lend_to(second)
+    with first:
+        slow(u, v)
+    written = first.event()
+    second.finish()
+    assert written.has_happened
+
+
+def test_a_recording_refuses_what_would_run_at_once():
+    queue, u, simulation = kp.Queue(), kp.zeros(3, "i4"), kp.Simulation(COUNT, 3)
+    for commands in (u.numpy, lambda: simulation.call("count")):
+        with pytest.raises(kp.BadInputError, match="cannot record"):
+            queue.record(commands)
+
+
+def test_a_recording_may_end_inside_another_with():
+    queue, other = kp.Queue(), kp.Queue()
+    assert len(queue.record(other.__enter__)) == 0
+    assert kp.zeros(1).queue is kp.device().queue
+
+
+def test_a_raw_kernel_gets_no_copy_that_moves_cells():
+    add, more = kp.RawKernel(IN_C, "add"), np.ones(4, "i4")
+    cells = np.zeros(8, ">i4")  # which even the cpu must copy
+    with pytest.raises(kp.BadInputError, match="'argument 0' must be copied"):
+        add(4, 1, cells[::2], more, np.int32(3))
+    add(4, 1, cells[4:], more, type("Packed", (bytes,), {})(np.int32(3).tobytes()))
+    assert cells.tolist() == 4 * [0] + 4 * [3]
+
+
+def test_python_exits_cleanly_while_daemon_threads_work():
+    script = f"""
+import threading, time, numpy as np, kernport as kp
+count, ours, theirs = kp.Kernel({COUNT!r}), kp.zeros(9, "i4"), np.zeros(9, "i4")
+simulation = kp.Simulation({COUNT!r} + "; step {{ count }}", 9)
+count(ours), count(theirs), simulation.run(1)
+def repeat(work):
+    while True:
+        work()
+for work in (ours.numpy, lambda: count(theirs), lambda: simulation.run(10**12)):
+    threading.Thread(target=repeat, args=[work], daemon=True).start()
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+time.slow = Slow()
+time.sleep(0.05)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)

@@ -133,3 +133,11 @@ def test_failures_of_a_run_are_exceptions():
         kp.Simulation(HEAT, (3,)).run(1, lambda done, total: total / done)
     with pytest.raises(kp.BadInputError, match="natural number"):
         simulation.run(-1)
+
+
+def test_a_refused_value_leaves_an_array_as_it_was():
+    simulation = kp.Simulation("field u : u8[1]; array w : u8[?]; kernel k { u = w[0] }", 3)
+    simulation["w"] = [1, 255]
+    with pytest.raises(TypeError, match="cast"):
+        simulation["w"] = [0.5, 0.5, 0.5]
+    assert simulation["w"].tolist() == [1, 255]

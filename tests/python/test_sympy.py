@@ -144,3 +144,10 @@ def test_expressions_in_the_builder():
         source + x
     with pytest.raises(kp.UnsupportedError, match="two different axes"):
         k[target] = u[i, j] + u[j, i]
+
+
+def test_an_index_may_be_a_whole_quotient():
+    at, coarse, fine = sp.Symbol("at", integer=True), sp.IndexedBase("c"), sp.IndexedBase("f")
+    out = np.zeros(4)
+    kp.from_sympy(sp.Eq(fine[at], coarse[at // 2]))(c=np.array([3.0, 5]), f=out)
+    assert out.tolist() == [3, 3, 5, 5]

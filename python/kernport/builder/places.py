@@ -48,6 +48,15 @@ class Place(Expr):
             return super().__call__(*component)
         return Place(self._node, self._kind, self._cell, self._nodes(component), self._is_absolute)
 
+    def _update(self, other: Value) -> Expr:
+        # Python would give the name to a new value, and the var would never change.
+        if self._kind == "var":
+            raise TypeError("a var changes through its kernel: write k[s] += x, and not s += x")
+        return NotImplemented  # type: ignore[no-any-return]
+
+    __iadd__ = __isub__ = __imul__ = __itruediv__ = __ifloordiv__ = __imod__ = _update
+    __ipow__ = __imatmul__ = __ilshift__ = __irshift__ = __iand__ = __ior__ = __ixor__ = _update
+
     def _nodes(self, key: Value) -> list[Node]:
         return nodes_of(indices_of(key), self._node.owner)
 

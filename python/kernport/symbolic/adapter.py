@@ -59,6 +59,8 @@ class PystencilsKernel(RenamingKernel):
                 ours.update({part: value[(..., *key)] for part, key in self._views[name].items()})
             elif (own := self._renamed.get(name, name)) in self._known:
                 ours[own] = value
+            elif name in self._folds and tuple(getattr(value, "shape", ())) != (1,):
+                raise TypeError(f"the reduction {name!r} is folded into an array of one element")
         totals = Kernel.__call__(self if arrays else self._suited_to(ours), *arrays, **ours)
         if totals is None:
             return None

@@ -1,6 +1,7 @@
 """Reads SymPy's `u[i + 1, j]` as a cell of a field or an array."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 from .. import builder as kb
@@ -24,5 +25,12 @@ def cell_of(
         offsets = [int(each.as_coeff_Add()[0]) for each in spatial]
         cell = place[offsets] if any(offsets) else place
     else:
-        cell = kb.at(place, *map(translate, spatial))
+        cell = kb.at(place, *(_index(each, translate) for each in spatial))
     return cell(*map(translate, component)) if component else cell
+
+
+def _index(index: Any, translate: Translator) -> Expr:
+    """SymPy's `i // 2` is a floor, which is a float here."""
+    sympy: Any = import_module("sympy")
+    is_rounded = index.has(sympy.floor, sympy.ceiling)
+    return kb.i64(translate(index)) if is_rounded else translate(index)
