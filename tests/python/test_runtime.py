@@ -87,6 +87,16 @@ def test_a_graph_replays_and_keeps_its_arrays(device):
     assert u.numpy().tolist() == [3, 7, 7, 7, 7]
 
 
+def test_a_state_has_its_first_value_in_a_graph():
+    add, u = (
+        kp.Kernel("field u : i32[1]; state s : i32 = 4; kernel k { u += s }"),
+        kp.zeros(1, "i4"),
+    )
+    queue = kp.Queue()
+    queue.replay(queue.record(lambda: add(u)))
+    assert int(u[0]) == 4
+
+
 def test_a_recording_ends_however_its_commands_do():
     queue, total = kp.Queue(), kp.Kernel("field u : f64[1]; kernel k { reduce all = sum(u) }")
     u = kp.ones(3)

@@ -214,8 +214,10 @@ Result<const Executor::Code*> Executor::find_code(int kernel, const codegen::Tas
   log(LogLevel::info, "kernel '{}' has the schedule {}", task.kernel.name,
       to_string(plan.schedule, program_.rank));
   std::list<Entry> entries;
-  for (codegen::Function& function : lower(task, plan)) {
+  auto functions = lower(task, plan);
+  for (const codegen::Function& function : functions)
     KERNPORT_TRY(check_fit(function, target.machine));
+  for (codegen::Function& function : functions) {
     Entry& entry = entries.emplace_back(entry_of(function));
     if (prebuilt_) {
       KERNPORT_LET(built, prebuilt_->kernel_for(kernel, plan, function));

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "codegen/lower/reduction.hpp"
+#include "runtime/attachment.hpp"
 
 namespace kernport::grid {
 
@@ -22,8 +23,12 @@ Result<> Totals::provide() {
   KERNPORT_TRY(provide_zeros(site_, fresh, cells * codegen::total_cell_bytes));
   std::vector<std::uint64_t> initial;
   for (const codegen::Total& total : program_.totals) initial.push_back(total.initial.value_or(0));
-  if (std::ranges::any_of(initial, [](std::uint64_t bits) { return bits != 0; }))
-    KERNPORT_TRY(site_.queue.write(fresh, 0, initial));
+  if (std::ranges::any_of(initial, [](std::uint64_t bits) { return bits != 0; })) {
+    // A graph must not hold this, or each replay would begin again.
+    KERNPORT_LET(queue,
+                 runtime::is_recording(*site_.queue.get()) ? site_.device.queue() : site_.queue);
+    KERNPORT_TRY(queue.write(fresh, 0, initial));
+  }
   buffer_ = std::move(fresh);
   return {};
 }
