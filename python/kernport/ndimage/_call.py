@@ -13,7 +13,7 @@ from .._staging import staged
 from ..arrays import Array, lend
 from ..errors import BadInputError, UnsupportedError
 from ._casts import convert
-from ._libraries import empty_beside, handed_over, type_named
+from ._libraries import check_type, empty_beside, handed_over, type_named
 from ._views import View
 
 _MOST_ARRAY_AXES = 5
@@ -28,8 +28,7 @@ class Operand:
     def __init__(self, name: str, array: Any) -> None:
         if isinstance(array, np.generic | memoryview) or not _exchange.is_array(array):
             array = np.asarray(array)
-        if not isinstance(array, Strided) and hasattr(array, "dtype"):
-            type_named(name, array.dtype)
+        check_type(name, array)
         self.name, self.array = name, array
         # An Array has five axes at most, so one with more travels flat.
         is_flat = len(getattr(array, "shape", ())) > _MOST_ARRAY_AXES

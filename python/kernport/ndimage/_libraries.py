@@ -1,6 +1,7 @@
 """Makes results in the input's own library. None is imported here: the caller has done that."""
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,18 @@ def type_named(name: str, dtype: Any) -> int:
         raise UnsupportedError(f"'{name}': {error}") from None
 
 
+def check_type(name: str, array: Any) -> None:
+    """So that a refusal names the argument. A dtype that NumPy cannot read is left to DLPack."""
+    if not isinstance(array, Strided):
+        with suppress(TypeError):
+            type_named(name, getattr(array, "dtype", None))
+
+
 def on_host(name: str, values: Any) -> NDArray[Any]:
     """Waits for an array that is on a device."""
     if isinstance(values, np.ndarray) or not _exchange.is_array(values):
         return np.asarray(values)
-    if hasattr(values, "dtype"):
-        type_named(name, values.dtype)
+    check_type(name, values)
     found = _exchange.describe(values)
     host = Array(found)._on_host() if isinstance(found, Strided) else found
     if host.type == _types.BF16:
