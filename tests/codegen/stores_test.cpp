@@ -68,8 +68,8 @@ TEST(StoresAtAnOffset, LetAThreadReadBesideItsPlacesOnlyIfItHasTheWholeRow) {
   EXPECT_TRUE(suits(for_ragged_shapes(whole), longer.task(), {}));
 }
 
-TEST(ManyStreams, GetOneRowOfEightBytesAnItemInWholeSubgroups) {
-  for (const auto& [type, lanes] : {std::pair{"f16", 4}, {"f32", 2}, {"f64", 1}}) {
+TEST(ManyStreams, GetOneShortRowAnItemInWholeSubgroups) {
+  for (const auto& [type, lanes] : {std::pair{"f16", 4}, {"f32", 2}, {"f64", 2}}) {
     const std::string text = std::string("field f : ") + type + R"([2](9); boundary f = periodic
       kernel k { for i in range(9) { f[i // 3 - 1, i % 3 - 1](i) *= 2 } })";
     const Schedule schedule = Sample(text, {500, 500, 1, 1}, with_subgroups()).plan().schedule;

@@ -13,12 +13,12 @@ int widest_lane(const Task& task) {
 }
 
 // So many loads are in flight that 8 bytes each keep the memory busy, and more would cost
-// registers.
+// registers. Two cells of an f64 are a little faster than one, while there are registers for both.
 int lanes_of_streams(const Task& task) {
   int widest = 2;
   for (const Store& store : task.kernel.stores)
     widest = std::max(widest, size_of(task.program.fields[store.field].type));
-  return 8 / widest;
+  return widest == 8 && task.kernel.stores.size() <= 20 ? 2 : 8 / widest;
 }
 
 int default_lanes(const Task& task) {
