@@ -54,9 +54,16 @@ def test_a_new_sigma_or_cval_needs_no_new_kernel():
     assert _folds._unrolled.cache_info().misses == made
 
 
+def test_a_sum_in_passes_keeps_its_order(device):
+    check("gaussian_filter", noise(300), 13, mode="constant", cval=0.3)
+    if device.backend != "opencl":  # PoCL compiles slowly
+        check("correlate", noise(9, 30), noise(9, 10, dtype="f8"), mode="mirror")
+        check("uniform_filter1d", (255 * noise(300)).astype("u1"), 90)
+
+
 def test_large_windows_share_one_kernel():
     cells = noise(40)
-    check("gaussian_filter", cells, 30)
+    check("gaussian_filter", cells, 60)
     made = _folds._looped.cache_info().misses
     check("gaussian_filter", cells, 700)
     assert _folds._looped.cache_info().misses == made

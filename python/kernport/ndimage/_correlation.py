@@ -93,7 +93,7 @@ def line_pass(
             later = f"total + (f64({{x}}) {operator} f64({{y}})) * {{w}}"
 
     def one(source: View, target: View) -> None:
-        how = Fold(_TERM, later, f"result = {truncated('total', target.type)}")
+        how = Fold(_TERM, later, f"result = {truncated('total', target.type)}", is_f64=True)
         fold(how, offsets[order], weights[order], edges, source, target)
 
     return one
@@ -131,7 +131,7 @@ def _sum_window(
             target.base.fill(0)
             return
         store = f"result = {truncated('total', target.type)}"
-        how = Fold(f"0.0 + {_TERM}", f"total + {_TERM}", store)
+        how = Fold(f"0.0 + {_TERM}", f"total + {_TERM}", store, is_f64=True)
         fold(how, offsets, window[counts], edges, source, target)
 
     return run(work, cells, output)

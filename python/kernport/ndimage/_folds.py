@@ -1,9 +1,10 @@
 """Kernels that combine the cells of a window one after another.
 
-A small window is unrolled, so that reads share vectors and registers. A large one is a loop over a
-table. In neither are the weights part of the text.
+A small window is unrolled, so that reads share vectors and registers. So is a larger sum, in
+several passes. Any other is a loop over a table. In none are the weights part of the text.
 """
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -20,6 +21,8 @@ from ._windows import Edges, Offset, Reader, busy_axes, can_unroll, laid_out
 
 # That many weights fit the 1,024 bytes of arguments that every OpenCL device takes.
 MOST_UNROLLED = 81
+_READS_OF_A_PASS = 50
+_MOST_PASSES = 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Fold:
     first: str
     later: str
     store: str
+    is_f64: bool = False  # `total` is, and the store reads no other field
 
 
 def fold(
@@ -51,6 +55,7 @@ def fold(
     if "{y}" in how.later:
         reads = np.concatenate([offsets, 2 * offsets[0] - offsets[1:]])
 
+    passes = math.ceil(len(reads) / _READS_OF_A_PASS)
     if can_unroll(reads, MOST_UNROLLED):
         values: dict[str, Any] = {"cval": edges.cval}
         others["cells"] = source
@@ -61,6 +66,8 @@ def fold(
             reader = Reader.of(source.type, edges, layout)
             schedule = _gpu_schedule(how, laid_out(reads, layout)) if device().is_gpu else ""
             return _unrolled(how, reader, fields, laid_out(offsets, layout), is_weighted, schedule)
+    elif how.is_f64 and 1 < passes <= _MOST_PASSES and can_unroll(reads, len(reads)):
+        return _fold_in_passes(how, passes, offsets, weights, edges, source, target)
     else:
         values = {} if weights is None else {"weights": table(weights)}
         padded = Padded.of(source, edges, reads)
@@ -70,6 +77,29 @@ def fold(
             return partial(kernel, **padded.arguments(offsets, layout))
 
     return launch(kernel_for, target, others, busy_axes(reads), values)
+
+
+def _fold_in_passes(
+    how: Fold,
+    passes: int,
+    offsets: NDArray[np.int64],
+    weights: NDArray[np.float64] | None,
+    edges: Edges,
+    source: View,
+    target: View,
+) -> None:
+    """An array carries the total, so the order of its terms stays. Each pass keeps the pivot."""
+    carried = target.scratch("f64")
+    *earlier, last = ([0, *part] for part in np.array_split(np.arange(1, len(offsets)), passes))
+
+    def one(first: str, store: str, taps: list[int], result: View, **others: View) -> None:
+        its_weights = None if weights is None else weights[taps]
+        part = Fold(first, how.later, store)
+        fold(part, offsets[taps], its_weights, edges, source, result, **others)
+
+    for at, taps in enumerate(earlier):
+        one("result" if at else how.first, "result = total", taps, carried)
+    one("carried", how.store.replace("count", str(len(offsets))), last, target, carried=carried)
 
 
 def _gpu_schedule(how: Fold, reads: tuple[Offset, ...]) -> str:

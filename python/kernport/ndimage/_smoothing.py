@@ -132,7 +132,8 @@ def _mean_pass(size: int, origin: int, axis: int, rank: int, rule: str, cval: fl
 
     def one(source: View, target: View) -> None:
         store = f"result = {truncated('(total / count)', target.type)}"
-        fold(Fold("f64({x})", "total + f64({x})", store), offsets, None, edges, source, target)
+        how = Fold("f64({x})", "total + f64({x})", store, is_f64=True)
+        fold(how, offsets, None, edges, source, target)
 
     return one
 
