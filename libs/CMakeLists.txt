@@ -23,5 +23,6 @@ function(kernport_add_library name)
   install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()
 
+add_subdirectory(dnn)
 add_subdirectory(lbm)
 add_subdirectory(mpi)

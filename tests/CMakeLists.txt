@@ -57,6 +57,7 @@ else()
   list(APPEND suites plugins command mpi checkpoint features bench conformance resilience hip
        level_zero sdk abi python)
 endif()
+list(APPEND suites dnn)
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
 endforeach()

@@ -17,3 +17,5 @@ kernport_add_plugin(cpu
           driver/counter.cpp driver/team.cpp driver/timeline.cpp driver/transfer.cpp
           driver/turnstile.cpp ${for_this_system}
   LIBRARIES Threads::Threads)
+
+add_subdirectory(dnn)

@@ -2,6 +2,7 @@
 #include <kernport/sdk/plugin.hpp>
 
 #include "backend.hpp"
+#include "dnn/extension.hpp"
 
 namespace kernport::cpu {
 
@@ -9,6 +10,7 @@ const void* Device::extension(const Device* /*device*/, std::string_view name) {
 #ifndef _WIN32  // A DLL does not record the sizes of its variables.
   if (const void* found = sdk::find_extension(name, {global_extension()})) return found;
 #endif
+  if (const void* found = sdk::find_extension(name, {dnn_extension()})) return found;
   return sdk::find_extension(
       name, {borrow_extension(), cooperative_extension(), fill_extension(), free_memory_extension(),
              host_call_extension(), link_extension(), managed_extension(), native_extension(),

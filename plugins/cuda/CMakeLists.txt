@@ -24,3 +24,5 @@ kernport_add_plugin(cuda
           extensions/persisting_cache.cpp extensions/pinned.cpp extensions/priority.cpp
           extensions/strided_copy.cpp extensions/timing.cpp
   LIBRARIES kernport_cuda_driver)
+
+add_subdirectory(dnn)

@@ -42,6 +42,7 @@ struct Device : cuda_family::DriverCalls<Device, Api> {
   CUcontext context = nullptr;
   std::string architecture;
   int driver_version = 0;
+  mutable std::shared_ptr<void> dnn;  // what dnn/1 keeps, from its first use
 };
 
 template <class Handle, auto release>

@@ -88,6 +88,7 @@ std::uint32_t Device::attribute(CUdevice_attribute which) const {
 }
 
 Device::~Device() {
+  dnn.reset();  // while there is a context
   if (context != nullptr) api.cuDevicePrimaryCtxRelease(handle);
 }
 

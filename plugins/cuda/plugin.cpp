@@ -1,6 +1,7 @@
 // The entry of the CUDA plugin, and its extensions.
 #include <kernport/sdk/plugin.hpp>
 
+#include "dnn/extension.hpp"
 #include "extensions/extensions.hpp"
 #include "shared/cuda_family/template.hpp"
 
@@ -10,6 +11,7 @@ const void* Device::extension(const Device* device, std::string_view name) {
   const void* table =
       sdk::find_extension(name, {link_extension(), cuda_family::template_extension<Compiler>()});
   if (table != nullptr || device == nullptr) return table;
+  if (const void* found = sdk::find_extension(name, {dnn_extension()})) return found;
   return sdk::find_extension(
       name,
       {cooperative_extension(*device), fill_extension(*device), free_memory_extension(*device),

@@ -1,0 +1,5 @@
+kernport_add_library(dnn)
+
+if(KERNPORT_EXAMPLES)
+  add_subdirectory(programs)
+endif()

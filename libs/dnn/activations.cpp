@@ -1,0 +1,61 @@
+// Activations and softmax.
+#include <cmath>
+
+#include "context.hpp"
+
+using namespace kernport::dnn;
+
+void kernport::dnn::set_activation(Work& work, const kernport_dnn_activation* activation) {
+  const kernport_dnn_activation given = work.settings("activation", activation);
+  work.set_kind("activation", given.kind, KERNPORT_DNN_CLIPPED_RELU);
+  if (given.kind < KERNPORT_DNN_ELU) return;
+  work.expect(std::isfinite(given.coefficient) && given.coefficient >= 0,
+              "the activation's 'coefficient' is {}, but must be positive", given.coefficient);
+  const double usual = given.kind == KERNPORT_DNN_ELU ? 1 : 6;
+  work.task.coefficient = given.coefficient != 0 ? given.coefficient : usual;
+}
+
+kernport_status kernport_dnn_activate(kernport_dnn_context* context,
+                                      const kernport_dnn_activation* activation,
+                                      const kernport_array* x, const kernport_array* y) {
+  return perform(context, KERNPORT_DNN_ACTIVATE, [&](Work& work) {
+    set_activation(work, activation);
+    const Extents shape = work.read({KERNPORT_DNN_ROLE_X, "x", x});
+    work.write({KERNPORT_DNN_ROLE_Y, "y", y}, shape, KERNPORT_DNN_ROLE_X);
+  });
+}
+
+kernport_status kernport_dnn_activate_backward(kernport_dnn_context* context,
+                                               const kernport_dnn_activation* activation,
+                                               const kernport_array* y, const kernport_array* dy,
+                                               const kernport_array* dx) {
+  return perform(context, KERNPORT_DNN_ACTIVATE_BACKWARD, [&](Work& work) {
+    set_activation(work, activation);
+    const Extents shape = work.read({KERNPORT_DNN_ROLE_Y, "y", y});
+    work.read({KERNPORT_DNN_ROLE_DY, "dy", dy}, shape);
+    work.write({KERNPORT_DNN_ROLE_DX, "dx", dx}, shape, KERNPORT_DNN_ROLE_DY);
+  });
+}
+
+kernport_status kernport_dnn_softmax(kernport_dnn_context* context, kernport_dnn_softmax_kind kind,
+                                     const kernport_array* x, const kernport_array* y) {
+  return perform(context, KERNPORT_DNN_SOFTMAX, [&](Work& work) {
+    work.set_kind("softmax", kind, KERNPORT_DNN_LOG_PROBABILITIES);
+    const Extents shape = work.read({KERNPORT_DNN_ROLE_X, "x", x});
+    work.expect(shape.rank > 1, "'x' has one axis, but a softmax goes along the second");
+    work.write({KERNPORT_DNN_ROLE_Y, "y", y}, shape);
+  });
+}
+
+kernport_status kernport_dnn_softmax_backward(kernport_dnn_context* context,
+                                              kernport_dnn_softmax_kind kind,
+                                              const kernport_array* y, const kernport_array* dy,
+                                              const kernport_array* dx) {
+  return perform(context, KERNPORT_DNN_SOFTMAX_BACKWARD, [&](Work& work) {
+    work.set_kind("softmax", kind, KERNPORT_DNN_LOG_PROBABILITIES);
+    const Extents shape = work.read({KERNPORT_DNN_ROLE_Y, "y", y});
+    work.expect(shape.rank > 1, "'y' has one axis, but a softmax goes along the second");
+    work.read({KERNPORT_DNN_ROLE_DY, "dy", dy}, shape);
+    work.write({KERNPORT_DNN_ROLE_DX, "dx", dx}, shape);
+  });
+}

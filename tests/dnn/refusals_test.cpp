@@ -1,0 +1,111 @@
+// Calls that are wrong on every backend, and what they are told.
+#include "fixture.hpp"
+
+namespace kernport::test {
+namespace {
+
+class DnnRefuses : public DnnTest {
+ protected:
+  kernport_dnn_operation needed() const override { return KERNPORT_DNN_ADD; }
+
+  template <class... Extents>
+  Array t(Extents... extents) {
+    return unwrap(net.zeros(KERNPORT_F32, {extents...}));
+  }
+  static void says(const Result<>& result, std::string_view words) {
+    EXPECT_TRUE(failed_with(result, Status::bad_input, {words}));
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, DnnRefuses, testing::Values(Variant{"cpu"}), name_of);
+
+TEST_P(DnnRefuses, ArraysThatAreNoTensors) {
+  const Array x = t(2, 3, 4, 4);
+  const auto into = [&](const Result<Array>& y) { return net.activate({}, x, unwrap(y)); };
+  says(into(Array()), "'y' is NULL");
+  says(into(net.zeros(KERNPORT_F16, x.shape())), "'y' is f16, but must be f32");
+  says(into(net.zeros(KERNPORT_I32, x.shape())), "'y' is i32, but must be f32 or f16");
+  says(into(Array::zeros(queue, KERNPORT_F32, {1, 1, 1, 1, 1})), "'y' has 5 axes");
+  says(into(net.zeros(KERNPORT_F32, x.shape(), KERNPORT_DNN_NHWC)), "'y' is NHWC, and another");
+  says(into(t(2, 3, 4, 5).slice({{}, {}, {}, {0, 4}})), "'y' must lie as NCHW or NHWC");
+  says(into(Array::over(queue, t(99).buffer(), KERNPORT_F32, x.shape(), {}, 1)), "16 bytes");
+  says(net.activate({}, t(0, 3), t(0, 3)), "'x' has no cells");
+
+  kernport_array beyond = *x.get();
+  const Array small = t(95);
+  beyond.buffer = small.buffer().get();
+  says(into(Array(queue, beyond)), "'y' is wrong");
+  says(net.scale(2, Array(queue, beyond)), "outside its buffer");
+}
+
+TEST_P(DnnRefuses, ResultsThatOverlap) {
+  const Array all = t(3, 4), x = unwrap(all.slice({{0, 2}})), y = unwrap(all.slice({{1, 3}}));
+  says(net.activate({}, x, y), "'y' overlaps 'x'");
+  says(net.softmax(KERNPORT_DNN_PROBABILITIES, x, x), "'y' overlaps 'x'");
+  says(net.activate_backward({}, x, t(2, 4), x), "'dx' overlaps 'y'");
+  says(net.add(1, x, 1, y), "overlap");
+}
+
+TEST_P(DnnRefuses, ConvolutionsThatDoNotFit) {
+  const Array x = t(2, 4, 5, 5), w = t(6, 4, 3, 3), y = t(2, 6, 3, 3);
+  says(net.convolve({.padding = {1, 0}}, x, w, y),
+       "'y' has the shape [2, 6, 3, 3], but must have [2, 6, 5, 3]");
+  says(net.convolve({.groups = 2}, x, w, y), "'w' is for 4 channels, but 'x' has 2");
+  says(net.convolve({.groups = 4}, x, w, y), "'groups' is 4");
+  says(net.convolve({.dilation = {1, 3}}, x, w, y), "spans 7 cells along W");
+  says(net.convolve({.padding = {~0U, 0}}, x, w, y), "is at most");
+  says(net.convolve({}, t(4, 5, 5), w, y), "'x' has 3 axes");
+  says(net.convolve({}, x, w, t(4), {}, y), "'bias' has the shape [4], but must have [6]");
+  says(net.convolve_backward({}, x, w, y, t(2, 4, 5, 4), {}), "'dx' has the shape");
+  says(net.convolve_backward({}, x, w, y, {}, w), "'dw' overlaps 'w'");
+  says(net.convolve_backward({}, x, w, x, {}, {}), "'dy' has the shape");
+}
+
+TEST_P(DnnRefuses, OtherLayersThatDoNotFit) {
+  const Array x = t(2, 3, 4, 4), y = t(2, 3, 4, 4), c = t(3);
+  says(net.pool({}, x, y), "must have [2, 3, 2, 2]");
+  says(net.pool({.padding = {2, 0}}, x, y), "must exceed its 'padding' of 2");
+  says(net.pool({.window = {0, 0}}, x, y), "'window' is 0");
+  says(net.pool({.kind = 3}, x, y), "3 is not a kind of pooling");
+  says(net.activate({KERNPORT_DNN_ELU, -1}, x, y), "'coefficient' is -1");
+  says(net.softmax(KERNPORT_DNN_PROBABILITIES, c, t(3)), "one axis");
+  says(net.reduce(KERNPORT_DNN_SUM, x, t(2, 2, 1, 1)), "does not reduce");
+  says(net.add(1, c, 1, y), "'x' has the shape [3], which does not fit");
+  says(net.transform(t(1, 3, 1, 1), y), "does not fit");
+  says(net.batch_norm_infer({c, c, c, t(4)}, x, y), "'running_variance' has the shape [4]");
+  says(net.batch_norm_train({c, c, t(3), {}, t(3), t(3)}, x, y), "'running_variance' is NULL");
+  says(net.batch_norm_train({c, c, {}, {}, t(3), t(3)}, t(1, 3), t(1, 3)), "more than one cell");
+  says(net.affine_grid(t(2, 3, 2), t(2, 4, 4, 2)), "'theta' has the shape");
+  says(net.sample(x, t(2, 4, 4, 3), y), "[N, H, W, 2]");
+  says(net.sample(x, t(1, 4, 4, 2), y), "'grid' is for 1 images");
+}
+
+TEST_P(DnnRefuses, SequencesThatDoNotFit) {
+  const dnn::Recurrence gru = {KERNPORT_DNN_GRU, 3, 4};
+  EXPECT_EQ(unwrap(weight_count(gru)), 12 * 3 + 12 * 4 + 2 * 12);
+  EXPECT_EQ(unwrap(dnn::weight_count({KERNPORT_DNN_LSTM, 3, 4, 2, 2})), 2 * 16 * (9 + 14));
+  const dnn::Sequences values = {t(5, 2, 3), t(108), t(5, 2, 4)};
+  says(net.recur(gru, std::vector{5, 6}, values), "'lengths' has 6");
+  says(net.recur(gru, std::vector{5}, values), "there are 1 'lengths'");
+  says(net.recur(gru, {}, {values.x, t(107), values.y}), "must have [108]");
+  says(net.recur(gru, {}, {values.x, values.weights, values.y, {}, t(1, 2, 4)}), "a GRU has no");
+  says(net.recur({KERNPORT_DNN_GRU, 3, 4, 1, 3}, {}, values), "'directions' is 3");
+  says(net.recur_backward(gru, {}, values, {}, values), "'memo' is NULL");
+  if (net.info().library == nullptr) return;
+  EXPECT_TRUE(failed_with(net.recur(gru, {}, values), Status::unsupported,
+                          {"the cpu backend has no 'recur' in f32"}));
+}
+
+TEST_P(DnnRefuses, WhatItDoesNotKnow) {
+  const Array x = t(4);
+  says(dnn::Context().activate({}, x, x), "'context' is NULL");
+  says(check(kernport_dnn_activate(net.get(), nullptr, x.get(), x.get())), "'activation' is NULL");
+  const struct {
+    kernport_dnn_activation known;
+    double newer;
+  } longer = {{sizeof longer, KERNPORT_DNN_RELU, 0}, 1};
+  EXPECT_EQ(kernport_dnn_activate(net.get(), &longer.known, x.get(), x.get()), KERNPORT_UNSUPPORTED);
+  EXPECT_TRUE(failed_with(dnn::Context::create(queue, {8}), Status::unsupported, {"flags"}));
+}
+
+}  // namespace
+}  // namespace kernport::test
