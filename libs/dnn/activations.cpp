@@ -5,6 +5,17 @@
 
 using namespace kernport::dnn;
 
+namespace {
+
+double rounded_to(kernport_type type, double value) {
+  const int bits = type == KERNPORT_F16 ? 11 : 24;
+  int exponent = 0;
+  const double mantissa = std::nearbyint(std::ldexp(std::frexp(value, &exponent), bits));
+  return std::ldexp(mantissa, exponent - bits);
+}
+
+}  // namespace
+
 void kernport::dnn::set_activation(Work& work, const kernport_dnn_activation* activation) {
   const kernport_dnn_activation given = work.settings("activation", activation);
   work.set_kind("activation", given.kind, KERNPORT_DNN_CLIPPED_RELU);
@@ -34,6 +45,9 @@ kernport_status kernport_dnn_activate_backward(kernport_dnn_context* context,
     const Extents shape = work.read({KERNPORT_DNN_ROLE_Y, "y", y});
     work.read({KERNPORT_DNN_ROLE_DY, "dy", dy}, shape);
     work.write({KERNPORT_DNN_ROLE_DX, "dx", dx}, shape, KERNPORT_DNN_ROLE_DY);
+    // A cell that was clipped holds the ceiling in y's type.
+    if (work.task.kind == KERNPORT_DNN_CLIPPED_RELU)
+      work.task.coefficient = rounded_to(work.task.type, work.task.coefficient);
   });
 }
 

@@ -89,15 +89,16 @@ Result<Choice> kernport_dnn_context::choose(Work& work) {
   if (!library) return Failure(library.error());
   kernport_dnn_task& task = work.task;
   if (kernport_dnn_supports(this, task.operation, task.type) != KERNPORT_NATIVE)
-    return Failure(Error{Status::unsupported,
-                         fmt::format("the {} backend has no '{}' in {}", device.backend(),
-                                     operation_names[task.operation], kernport_type_name(task.type))});
+    return Failure(
+        Error{Status::unsupported,
+              fmt::format("the {} backend has no '{}' in {}", device.backend(),
+                          operation_names[task.operation], kernport_type_name(task.type))});
   task.flags = options.flags & KERNPORT_DNN_ALLOW_TF32;
 
-  std::string key(reinterpret_cast<const char*>(&task), sizeof task);
+  const std::lock_guard lock(mutex);
+  key.assign(reinterpret_cast<const char*>(&task), sizeof task);
   for (const std::int32_t& length : work.lengths)
     key.append(reinterpret_cast<const char*>(&length), sizeof length);
-  const std::lock_guard lock(mutex);
   if (const auto found = choices.find(key); found != choices.end()) return found->second;
   KERNPORT_LET(choice, first_choice(*this, work));
   // Sequences' lengths change without end, but a search's result is worth keeping.

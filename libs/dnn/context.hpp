@@ -5,6 +5,7 @@
 #include <kernport/launcher.hpp>
 #include <map>
 #include <mutex>
+#include <unordered_map>
 
 #include "search.hpp"
 
@@ -24,8 +25,9 @@ struct kernport_dnn_context {
   kernport_dnn_options options{};
   kernport::Result<kernport_dnn_library> library;
 
-  std::mutex mutex;                       // for all below
-  std::map<std::string, Choice> choices;  // by the bytes of a task
+  std::mutex mutex;                                 // for all below
+  std::unordered_map<std::string, Choice> choices;  // by the bytes of a task
+  std::string key;                                  // kept, so that a look-up allocates nothing
   Choice last_convolution{};
   kernport::Buffer workspace;
   std::map<std::pair<kernport_type, kernport_type>, kernport::Launcher> launchers;  // by x and y
@@ -38,8 +40,9 @@ class Describe {
  public:
   template <class Function>
   Describe(const Function& function)
-      : function_(&function),
-        call_([](const void* erased, Work& work) { (*static_cast<const Function*>(erased))(work); }) {}
+      : function_(&function), call_([](const void* erased, Work& work) {
+          (*static_cast<const Function*>(erased))(work);
+        }) {}
 
   void operator()(Work& work) const { call_(function_, work); }
 

@@ -21,8 +21,9 @@ Extents slide(Work& work, const Extents& x, std::int64_t channels,
     if (!modest) break;
     const std::int64_t span = (window[axis] - 1) * std::max(task.dilation[axis], 1U) + 1;
     const std::int64_t room = x[axis + 2] + 2 * std::int64_t{task.padding[axis]};
-    work.expect(span <= room, "the window spans {} cells along {}, where 'x' has {} with its padding",
-                span, "HW"[axis], room);
+    work.expect(span <= room,
+                "the window spans {} cells along {}, where 'x' has {} with its padding", span,
+                "HW"[axis], room);
     y.cells[axis + 2] = (room - span) / std::max(task.stride[axis], 1U) + 1;
   }
   return y;

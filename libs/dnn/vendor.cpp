@@ -20,7 +20,8 @@ kernport_status carry_out(const void* data, const kernport_foreign_handles* hand
   Order order;
   std::memcpy(&order, data, sizeof order);
   if (order.length_count != 0)
-    order.task.lengths = static_cast<const std::int32_t*>(data) + sizeof order / sizeof(std::int32_t);
+    order.task.lengths =
+        static_cast<const std::int32_t*>(data) + sizeof order / sizeof(std::int32_t);
   std::array<kernport_dnn_operand, role_count> operands{};
   for (std::uint32_t role = 0, next = 0; role < role_count; ++role)
     if ((order.roles >> role & 1) != 0)
@@ -80,9 +81,14 @@ Result<> enqueue(const Queue& queue, const Work& work, std::uint32_t algorithm,
     order.roles |= std::uint64_t{1} << role;
     order.offsets[role] = place.offset;
   }
-  std::vector<std::int32_t> words(sizeof order / sizeof(std::int32_t));
-  std::memcpy(words.data(), &order, sizeof order);
-  words.insert(words.end(), work.lengths.begin(), work.lengths.end());
+  std::vector<std::int32_t> longer;
+  if (!work.lengths.empty()) {
+    longer.resize(sizeof order / sizeof(std::int32_t));
+    std::memcpy(longer.data(), &order, sizeof order);
+    longer.insert(longer.end(), work.lengths.begin(), work.lengths.end());
+  }
+  const std::span<const std::byte> data =
+      longer.empty() ? std::as_bytes(std::span(&order, 1)) : std::as_bytes(std::span(longer));
 
   const kernport_foreign_work foreign = {sizeof foreign,
                                          buffer_count,
@@ -90,8 +96,8 @@ Result<> enqueue(const Queue& queue, const Work& work, std::uint32_t algorithm,
                                          KERNPORT_DNN_EXTENSION,
                                          kernport_dnn_operation_name(work.task.operation),
                                          carry_out,
-                                         words.data(),
-                                         words.size() * sizeof(std::int32_t)};
+                                         data.data(),
+                                         data.size()};
   return check(kernport_queue_foreign(queue.get(), &foreign));
 }
 

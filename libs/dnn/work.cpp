@@ -81,6 +81,7 @@ bool overlap(const kernport_array& a, const kernport_array& b) {
 Work::Work(kernport_dnn_operation operation) {
   task.struct_size = sizeof task;
   task.operation = operation;
+  taken_.reserve(4);
 }
 
 Extents Work::read(const Use& use, const std::optional<Extents>& shape) {

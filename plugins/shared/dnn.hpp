@@ -5,7 +5,8 @@
 
 #include <array>
 #include <kernport/sdk/boundary.hpp>
-#include <map>
+#include <unordered_map>
+#include <utility>
 
 namespace kernport::dnn_tasks {
 
@@ -40,18 +41,19 @@ class Plans {
   // Null for a new task, until the caller sets it.
   [[nodiscard]] std::shared_ptr<Plan>& of(Task task, std::uint32_t variant = 0) {
     constexpr std::size_t most = 1024;
-    std::string key(reinterpret_cast<const char*>(&variant), sizeof variant);
+    key_.assign(reinterpret_cast<const char*>(&variant), sizeof variant);
     if (const std::int32_t* lengths = std::exchange(task.lengths, nullptr))
-      key.append(reinterpret_cast<const char*>(lengths), task.x[1] * sizeof *lengths);
-    key.append(reinterpret_cast<const char*>(&task), sizeof task);
-    if (plans_.size() >= most && !plans_.contains(key)) plans_.clear();
-    return plans_[key];
+      key_.append(reinterpret_cast<const char*>(lengths), task.x[1] * sizeof *lengths);
+    key_.append(reinterpret_cast<const char*>(&task), sizeof task);
+    if (plans_.size() >= most && !plans_.contains(key_)) plans_.clear();
+    return plans_[key_];
   }
 
   void clear() { plans_.clear(); }
 
  private:
-  std::map<std::string, std::shared_ptr<Plan>> plans_;
+  std::string key_;  // kept, so that a look-up allocates nothing
+  std::unordered_map<std::string, std::shared_ptr<Plan>> plans_;
 };
 
 // `Library` has the static functions `describe`, `algorithms`, `enqueue` and `address_of`.

@@ -70,12 +70,15 @@ TEST_P(DnnContext, DeterministicGradientsRepeat) {
 
 TEST_P(DnnContext, OneWorkspaceComesFromThePoolAndGoesBack) {
   const Array images = put(x), filters = put(w), y = put(noise(y_shape)), dw = blank(w.shape);
+  const Array many = unwrap(net.zeros(KERNPORT_F32, {1 << 15})), sum = blank({1});
   const auto used = [&] { return unwrap(queue.finish()), unwrap(device().pool()).used_bytes; };
   const std::uint64_t before = used();
-  for (int call = 0; call < 20; ++call)
+  for (int call = 0; call < 20; ++call) {
     expect_done(net.convolve_backward(how, images, filters, y, {}, dw));
+    expect_done(net.reduce(KERNPORT_DNN_SUM, many, sum));
+  }
   const std::uint64_t bytes = net.info().workspace_bytes;
-  if (bytes == 0) GTEST_SKIP() << "this algorithm needs no workspace";
+  if (bytes == 0) GTEST_SKIP() << "these algorithms need no workspace";
   EXPECT_GE(used(), before + bytes);
   EXPECT_LT(used(), before + 2 * bytes + 256);
   net = {};

@@ -13,7 +13,8 @@ Float16 to_half(double value) {
   if (value == 0) return {};
   int exponent = 0;
   const long mantissa = std::lround(std::frexp(std::abs(value), &exponent) * 2048);
-  return {static_cast<std::uint16_t>((value < 0 ? 0x8000 : 0) + (exponent + 13) * 1024L + mantissa)};
+  return {
+      static_cast<std::uint16_t>((value < 0 ? 0x8000 : 0) + (exponent + 13) * 1024L + mantissa)};
 }
 
 double from_half(Float16 half) {
@@ -142,8 +143,6 @@ void DnnTest::expect_gradient(const char* name, const Array& gradient, Values& i
   expect_cells(name, found, expected, 0);
 }
 
-void expect_done(const Result<>& result, int line) {
-  EXPECT_OK(result) << "from line " << line;
-}
+void expect_done(const Result<>& result, int line) { EXPECT_OK(result) << "from line " << line; }
 
 }  // namespace kernport::test

@@ -12,10 +12,14 @@ INSTANTIATE_TEST_SUITE_P(, DnnLayers,
                                                     {KERNPORT_DNN_NCHW, KERNPORT_DNN_NHWC})),
                          name_of);
 
-const dnn::Activation activations[] = {
-    {KERNPORT_DNN_RELU}, {KERNPORT_DNN_SIGMOID},      {KERNPORT_DNN_TANH},
-    {KERNPORT_DNN_ELU},  {KERNPORT_DNN_ELU, 0.5},     {KERNPORT_DNN_CLIPPED_RELU},
-    {KERNPORT_DNN_CLIPPED_RELU, 1.5}};
+const dnn::Activation activations[] = {{KERNPORT_DNN_RELU},
+                                       {KERNPORT_DNN_SIGMOID},
+                                       {KERNPORT_DNN_TANH},
+                                       {KERNPORT_DNN_ELU},
+                                       {KERNPORT_DNN_ELU, 0.5},
+                                       {KERNPORT_DNN_CLIPPED_RELU},
+                                       {KERNPORT_DNN_CLIPPED_RELU, 1.3},
+                                       {KERNPORT_DNN_CLIPPED_RELU, 2}};
 
 TEST_P(DnnLayers, ConvolveBothWays) {
   const struct {
@@ -40,8 +44,9 @@ TEST_P(DnnLayers, ConvolveBothWays) {
     const Array dbias = blank(bias.shape);
     expect_done(net.convolve(each.how, put(x), put(w), y));
     expect_close("y", y, plain::convolve(each.how, x, w, Values({1})));
-    expect_done(net.convolve(each.how, put(x), put(w), put(bias), {}, y));
-    expect_close("y with a bias", y, expected);
+    const Array biased = blank(dy.shape);
+    expect_done(net.convolve(each.how, put(x), put(w), put(bias), {}, biased));
+    expect_close("y with a bias", biased, expected);
     expect_done(net.convolve(each.how, put(x), put(w), put(bias), dnn::relu, y));
     expect_close("y with a ReLU", y, plain::activate(dnn::relu, expected));
 
@@ -50,6 +55,47 @@ TEST_P(DnnLayers, ConvolveBothWays) {
     expect_gradient("dx", dx, x, loss, each.most);
     expect_gradient("dw", dw, w, loss, each.most);
     expect_gradient("dbias", dbias, bias, loss, each.most);
+  }
+}
+
+// Scaling x or w scales y alike, so <dx, x> and <dw, w> both equal <dy, y>.
+TEST_P(DnnLayers, WindowsOfRandomShapes) {
+  std::mt19937 random(1);
+  const auto from = [&](long least, long most) {
+    return static_cast<std::uint32_t>(least + random() % (most - least + 1));
+  };
+  const auto expect_adjoint = [&](const Array& gradient, const Values& input, const Values& dy,
+                                  const Values& y) {
+    const Values found = get(gradient);
+    const double size = std::sqrt(dot(found, found) + dot(y, y));
+    EXPECT_NEAR(dot(found, input), dot(dy, y),
+                size * (gradient.type() == KERNPORT_F16 ? 5e-3 : 1e-5));
+  };
+  const char* seeds = std::getenv("KERNPORT_TEST_SEEDS");
+  for (long left = seeds != nullptr ? std::strtol(seeds, nullptr, 10) : 8; left > 0; --left) {
+    SCOPED_TRACE(left);
+    const dnn::Pair window = {from(1, 3), from(1, 3)};
+    const dnn::Convolution how = {
+        {from(1, 3), from(1, 3)}, {from(0, 3), from(0, 3)}, {from(1, 2), from(1, 2)}, from(1, 3)};
+    const long channels = from(1, 9), filters = from(1, 9) * how.groups;
+    const Values x = noise({from(1, 2), channels * how.groups, from(5, 7), from(5, 8)});
+    const Values w = noise({filters, channels, window[0], window[1]}), bias = noise({filters});
+    const Values linear = plain::convolve(how, x, w, Values({1})), dy = noise(linear.shape);
+    const Array y = blank(dy.shape), dx = blank(x.shape), dw = blank(w.shape);
+    expect_done(net.convolve(how, put(x), put(w), put(bias), dnn::relu, y));
+    expect_close("y", y, plain::activate(dnn::relu, plain::convolve(how, x, w, bias)));
+    expect_done(net.convolve_backward(how, put(x), put(w), put(dy), dx, dw));
+    expect_adjoint(dx, x, dy, linear);
+    expect_adjoint(dw, w, dy, linear);
+
+    const dnn::Pooling pooling = {
+        from(0, 2), window, how.stride, {from(0, window[0] - 1), from(0, window[1] - 1)}};
+    const Values pooled = plain::pool(pooling, x), dpooled = noise(pooled.shape);
+    const Array found = blank(pooled.shape), spread = blank(x.shape);
+    expect_done(net.pool(pooling, put(x), found));
+    expect_close("pooled", found, pooled);
+    expect_done(net.pool_backward(pooling, put(x), found, put(dpooled), spread));
+    expect_adjoint(spread, x, dpooled, pooled);
   }
 }
 

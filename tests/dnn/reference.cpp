@@ -93,7 +93,8 @@ Values softmax(kernport_dnn_softmax_kind kind, const Values& x) {
   Values y(x.shape);
   y.each([&](long n, long c, long h, long w) {
     double sum = 0;
-    for (long other = 0; other < x.size[1]; ++other) sum += std::exp(x(n, other, h, w) - x(n, c, h, w));
+    for (long other = 0; other < x.size[1]; ++other)
+      sum += std::exp(x(n, other, h, w) - x(n, c, h, w));
     y(n, c, h, w) = kind == KERNPORT_DNN_PROBABILITIES ? 1 / sum : -std::log(sum);
   });
   return y;

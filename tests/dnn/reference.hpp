@@ -12,7 +12,9 @@ struct Values {
 
   // An axis of one cell ignores its index.
   [[nodiscard]] long index(long a, long b, long c, long d) const;
-  double& operator()(long a, long b = 0, long c = 0, long d = 0) { return cells[index(a, b, c, d)]; }
+  double& operator()(long a, long b = 0, long c = 0, long d = 0) {
+    return cells[index(a, b, c, d)];
+  }
   double operator()(long a, long b = 0, long c = 0, long d = 0) const {
     return cells[index(a, b, c, d)];
   }

@@ -103,7 +103,8 @@ TEST_P(DnnRefuses, WhatItDoesNotKnow) {
     kernport_dnn_activation known;
     double newer;
   } longer = {{sizeof longer, KERNPORT_DNN_RELU, 0}, 1};
-  EXPECT_EQ(kernport_dnn_activate(net.get(), &longer.known, x.get(), x.get()), KERNPORT_UNSUPPORTED);
+  EXPECT_EQ(kernport_dnn_activate(net.get(), &longer.known, x.get(), x.get()),
+            KERNPORT_UNSUPPORTED);
   EXPECT_TRUE(failed_with(dnn::Context::create(queue, {8}), Status::unsupported, {"flags"}));
 }
 

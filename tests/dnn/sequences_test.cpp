@@ -37,8 +37,8 @@ TEST_P(DnnRecurrence, RunsBothWaysOverUnequalSequences) {
     if (lstm) expect_close("last_c", values.last_c, expected.c);
 
     const Values dy = noise(expected.y.shape), dh = noise(state), dc = noise(state);
-    const dnn::Sequences gradients = {blank(x.shape), blank(weights.shape),  put(dy),
-                                      blank(state),   if_lstm(blank(state)), put(dh),
+    const dnn::Sequences gradients = {blank(x.shape),  blank(weights.shape),  put(dy),
+                                      blank(state),    if_lstm(blank(state)), put(dh),
                                       if_lstm(put(dc))};
     expect_done(net.recur_backward(how, each.lengths, values, memo, gradients));
     const auto loss = [&] {

@@ -34,6 +34,7 @@ def test_every_header_and_plugin_is_installed(prefix):
         return {path.relative_to(folder) for path in folder.rglob(pattern)}
 
     folders = [ROOT / "core/include", ROOT / "sdk/include", ROOT / "libs/lbm/include"]
+    folders.append(ROOT / "libs/dnn/include")
     if (BUILD / "lib/libkernport_mpi.so").exists():
         folders.append(ROOT / "libs/mpi/include")
     headers = {name for folder in folders for name in names(folder, "*.h*")}

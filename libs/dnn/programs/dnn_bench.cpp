@@ -50,10 +50,10 @@ void expect_success(int code, const char* name) {
   if (code != 0) throw std::runtime_error(name + (" failed with " + std::to_string(code)));
 }
 
-#define CALL(library, name, ...)                                                               \
-  do {                                                                                         \
+#define CALL(library, name, ...)                                                                 \
+  do {                                                                                           \
     static const auto function = reinterpret_cast<decltype(&name)>(function_of(library, #name)); \
-    expect_success(function(__VA_ARGS__), #name);                                              \
+    expect_success(function(__VA_ARGS__), #name);                                                \
   } while (false)
 #define CUDNN(name, ...) CALL("libcudnn.so.9", name, __VA_ARGS__)
 
@@ -87,7 +87,8 @@ class Direct {
     int count = 0;
     CUDNN(cudnnFindConvolutionForwardAlgorithmEx, handle, images_, x_, filters_, w_, how_, results_,
           y_, 1, &count, &fastest_, workspace_, workspace_limit);
-    if (precision.math != CUDNN_FMA_MATH) CUDNN(cudnnSetConvolutionMathType, how_, fastest_.mathType);
+    if (precision.math != CUDNN_FMA_MATH)
+      CUDNN(cudnnSetConvolutionMathType, how_, fastest_.mathType);
   }
 
   void operator()() const {
@@ -154,8 +155,10 @@ void compare(const Device& device, const Queue& queue, cudnnHandle_t handle, con
       must(dnn::Context::create(queue, {KERNPORT_DNN_SEARCH | rounding, workspace_limit}));
   const int out = layer.side / layer.stride;
   const Array x = noise(net, precision, {batch, layer.channels, layer.side, layer.side});
-  const Array w = noise(net, precision, {layer.filters, layer.channels, layer.window, layer.window});
-  const Array y = must(net.zeros(precision.type, {batch, layer.filters, out, out}, precision.layout));
+  const Array w =
+      noise(net, precision, {layer.filters, layer.channels, layer.window, layer.window});
+  const Array y =
+      must(net.zeros(precision.type, {batch, layer.filters, out, out}, precision.layout));
   const Array theirs = must(net.zeros(precision.type, y.shape(), precision.layout));
   const Buffer workspace = must(device.allocate(workspace_limit));
   const Direct direct(handle, layer, precision, x, w, y, workspace);
@@ -206,10 +209,10 @@ int main() try {
               device.info().name, batch);
   std::printf("%-20s %-10s %8s %8s %6s %8s %6s %8s  %s\n", "layer", "precision", "cuDNN",
               "kernport", "ratio", "graph", "ratio", "differs", "algorithms");
-  for (const Layer& layer : {Layer{"7x7/2 3>64 at 224", 3, 224, 64, 7, 2},
-                             Layer{"3x3 64>64 at 56", 64, 56, 64, 3, 1},
-                             Layer{"3x3 256>256 at 14", 256, 14, 256, 3, 1},
-                             Layer{"1x1 1024>256 at 14", 1024, 14, 256, 1, 1}})
+  for (const Layer& layer :
+       {Layer{"7x7/2 3>64 at 224", 3, 224, 64, 7, 2}, Layer{"3x3 64>64 at 56", 64, 56, 64, 3, 1},
+        Layer{"3x3 256>256 at 14", 256, 14, 256, 3, 1},
+        Layer{"1x1 1024>256 at 14", 1024, 14, 256, 1, 1}})
     for (const Precision& precision :
          {Precision{"f32 NCHW", KERNPORT_F32, KERNPORT_DNN_NCHW, CUDNN_FMA_MATH},
           Precision{"TF32 NHWC", KERNPORT_F32, KERNPORT_DNN_NHWC, CUDNN_DEFAULT_MATH},

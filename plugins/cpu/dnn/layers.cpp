@@ -29,14 +29,15 @@ struct Eltwise {
 };
 
 void plan_reduction(Plan& plan) {
-  constexpr std::array kinds = {dnnl_reduction_sum, dnnl_reduction_mean,
-                                dnnl_reduction_max, dnnl_reduction_min,
+  constexpr std::array kinds = {dnnl_reduction_sum,         dnnl_reduction_mean,
+                                dnnl_reduction_max,         dnnl_reduction_min,
                                 dnnl_reduction_norm_lp_sum, dnnl_reduction_norm_lp_sum};
   const Layout x = plan.tensor(plan.task.x);
   const Layout y = plan.tensor(plan.task.y);
   const float power = plan.task.kind == KERNPORT_DNN_NORM_2 ? 2 : 1;
-  plan.add(plan.describe(nullptr, plan.library.reduction, kinds.at(plan.task.kind), x, y, power, 0.0F),
-           {{DNNL_ARG_SRC, {x, KERNPORT_DNN_ROLE_X}}}, {{DNNL_ARG_DST, {y, KERNPORT_DNN_ROLE_Y}}});
+  plan.add(
+      plan.describe(nullptr, plan.library.reduction, kinds.at(plan.task.kind), x, y, power, 0.0F),
+      {{DNNL_ARG_SRC, {x, KERNPORT_DNN_ROLE_X}}}, {{DNNL_ARG_DST, {y, KERNPORT_DNN_ROLE_Y}}});
 }
 
 // oneDNN gives groups an axis of their own.
@@ -60,7 +61,8 @@ void plan_convolution(Plan& plan, std::uint32_t variant) {
   const Layout inner_x = variant == 0 ? plan.layout(task.x, dnnl_format_tag_any) : x;
   const Layout inner_w = filters(plan, variant < 2);
   const Layout inner_y = variant == 0 ? plan.layout(task.y, dnnl_format_tag_any) : y;
-  const Layout bias = has(task, KERNPORT_DNN_ROLE_BIAS) ? plan.layout({task.w, 1}, dnnl_a) : nullptr;
+  const Layout bias =
+      has(task, KERNPORT_DNN_ROLE_BIAS) ? plan.layout({task.w, 1}, dnnl_a) : nullptr;
   const Steps stride = steps_of(task.stride);
   const Steps gaps = steps_of(task.dilation, 1);
   const Steps padding = steps_of(task.padding);
@@ -205,7 +207,9 @@ void plan_batch_norm(Plan& plan) {
   const Argument bias = {DNNL_ARG_SHIFT, {channels, KERNPORT_DNN_ROLE_BIAS}};
   if (infers)
     return plan.add(forward,
-                    {x, scale, bias,
+                    {x,
+                     scale,
+                     bias,
                      {DNNL_ARG_MEAN, {channels, KERNPORT_DNN_ROLE_RUNNING_MEAN}},
                      {DNNL_ARG_VARIANCE, {channels, KERNPORT_DNN_ROLE_RUNNING_VARIANCE}}},
                     {y});

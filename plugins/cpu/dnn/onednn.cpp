@@ -27,10 +27,11 @@ Result<OneDnn> load_onednn() {
   const std::string file = find_onednn();
   const Result<Versioned> any = sdk::load_symbols<Versioned>(file);
   if (!any)
-    return sdk::fail(Status::not_found,
-                     fmt::format("oneDNN {} is missing: install it, as with `apt install "
-                                 "libdnnl{}`, or set KERNPORT_ONEDNN to its file ({})",
-                                 DNNL_VERSION_MAJOR, DNNL_VERSION_MAJOR, any.error().message));
+    return sdk::fail(
+        Status::not_found,
+        fmt::format("oneDNN {} is missing or unusable: install it, as with `apt install "
+                    "libdnnl{}`, or set KERNPORT_ONEDNN to its file ({})",
+                    DNNL_VERSION_MAJOR, DNNL_VERSION_MAJOR, any.error().message));
   const dnnl_version_t& version = *any->dnnl_version();
   if (version.major != DNNL_VERSION_MAJOR)
     return sdk::fail(Status::not_found,

@@ -36,7 +36,8 @@ Layout Plan::layout(std::span<const std::int64_t> shape, dnnl_format_tag_t order
   dnnl_dims_t cells{};
   std::copy(shape.begin(), shape.end(), cells);
   const int rank = static_cast<int>(shape.size());
-  const dnnl_data_type_t cell = (type != 0 ? type : task.type) == KERNPORT_F16 ? dnnl_f16 : dnnl_f32;
+  const dnnl_data_type_t cell =
+      (type != 0 ? type : task.type) == KERNPORT_F16 ? dnnl_f16 : dnnl_f32;
 #if DNNL_VERSION_MAJOR == 2
   const auto made = std::make_shared<dnnl_memory_desc_t>();
   owned_.push_back(made);
@@ -56,7 +57,8 @@ Layout Plan::tensor(const std::int64_t* shape) {
 Tensor Plan::temporary(Layout layout) {
   constexpr std::uint64_t line = 128;
   const Tensor placed{layout, KERNPORT_DNN_ROLE_WORKSPACE, workspace_bytes};
-  if (outcome) workspace_bytes += (library.dnnl_memory_desc_get_size(layout) + line - 1) / line * line;
+  if (outcome)
+    workspace_bytes += (library.dnnl_memory_desc_get_size(layout) + line - 1) / line * line;
   return placed;
 }
 

@@ -8,7 +8,8 @@ struct Convolving {
   explicit Convolving(Plan& begun) : plan(begun) {
     const Task& task = plan.task;
     const auto format = task.layout == KERNPORT_DNN_NHWC ? CUDNN_TENSOR_NHWC : CUDNN_TENSOR_NCHW;
-    plan.note(cudnn.cudnnSetFilterNdDescriptor(w, plan.type(), format, 4, four_ints(task.w).data()));
+    plan.note(
+        cudnn.cudnnSetFilterNdDescriptor(w, plan.type(), format, 4, four_ints(task.w).data()));
     plan.note(cudnn.cudnnSetConvolutionNdDescriptor(
         how, 2, two_ints(task.padding).data(), two_ints(task.stride).data(),
         two_ints(task.dilation).data(), CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT));
@@ -51,11 +52,10 @@ struct Convolving {
 class Forward : Convolving {
  public:
   explicit Forward(const Convolving& described) : Convolving(described) {
-    list<cudnnConvolutionFwdAlgoPerf_t>(
-        cudnn.cudnnGetConvolutionForwardAlgorithm_v7, cudnn.cudnnGetConvolutionForwardWorkspaceSize,
-        x, w, y,
-        {"implicit_gemm", "implicit_precomp_gemm", "gemm", "direct", "fft", "fft_tiling",
-         "winograd", "winograd_nonfused"});
+    list<cudnnConvolutionFwdAlgoPerf_t>(cudnn.cudnnGetConvolutionForwardAlgorithm_v7,
+                                        cudnn.cudnnGetConvolutionForwardWorkspaceSize, x, w, y,
+                                        {"implicit_gemm", "implicit_precomp_gemm", "gemm", "direct",
+                                         "fft", "fft_tiling", "winograd", "winograd_nonfused"});
   }
 
   cudnnStatus_t operator()(const Run& run) {
@@ -92,7 +92,8 @@ class Forward : Convolving {
     if (code == CUDNN_STATUS_SUCCESS && bias != nullptr)
       code = cudnn.cudnnAddTensor(plan.handle, &one, bias_, bias, &one, y, result);
     if (code == CUDNN_STATUS_SUCCESS && plan.task.activates != 0)
-      code = cudnn.cudnnActivationForward(plan.handle, activation_, &one, y, result, &zero, y, result);
+      code =
+          cudnn.cudnnActivationForward(plan.handle, activation_, &one, y, result, &zero, y, result);
     return code;
   }
 

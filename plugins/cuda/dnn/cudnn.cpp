@@ -74,8 +74,8 @@ Result<Cudnn> load_cudnn() {
   KERNPORT_LET(file, find_cudnn());
   KERNPORT_LET(cudnn, sdk::load_symbols<Cudnn>(file));
   if (property(cudnn, MAJOR_VERSION) == CUDNN_MAJOR) return cudnn;
-  return sdk::fail(Status::not_found,
-                   fmt::format("{} is {}, but must be version {}", file, cudnn.name(), CUDNN_MAJOR));
+  return sdk::fail(Status::not_found, fmt::format("{} is {}, but must be version {}", file,
+                                                  cudnn.name(), CUDNN_MAJOR));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <mutex>
+#include <optional>
 
 #include "plan.hpp"
 
@@ -11,18 +12,24 @@ namespace {
 // cuDNN works in whichever context is current.
 class InContext : sdk::Pinned {
  public:
-  explicit InContext(const Device& device)
-      : api_(device.api), code_(api_.cuCtxPushCurrent(device.context)) {}
+  explicit InContext(const Device& device) : api_(device.api) {
+    CUcontext current = nullptr;
+    api_.cuCtxGetCurrent(&current);
+    if (current == device.context) return;
+    code_ = api_.cuCtxPushCurrent(device.context);
+    pushed_ = code_ == CUDA_SUCCESS;
+  }
   ~InContext() {
     CUcontext ours = nullptr;
-    if (code_ == CUDA_SUCCESS) api_.cuCtxPopCurrent(&ours);
+    if (pushed_) api_.cuCtxPopCurrent(&ours);
   }
 
   [[nodiscard]] Result<> entered() const { return api_.check("enter the device's context", code_); }
 
  private:
   const Api& api_;
-  CUresult code_;
+  CUresult code_ = CUDA_SUCCESS;
+  bool pushed_ = false;
 };
 
 // A device's handle and plans. A handle serves one thread at a time, and any stream.
@@ -38,6 +45,7 @@ struct Session : sdk::Pinned {
   const Cudnn& cudnn;
   std::mutex mutex;
   cudnnHandle_t handle = nullptr;
+  std::optional<CUstream> stream;  // the handle's, unless that is a graph's
   Plans<Plan> plans;
 };
 
@@ -67,17 +75,24 @@ void (*planner_of(kernport_dnn_operation operation))(Plan&) {
   return operation <= KERNPORT_DNN_AFFINE_GRID_BACKWARD ? plan_affine_grid : plan_sampling;
 }
 
-// With the handle set to work in this stream.
-Result<Plan*> plan_for(Session& session, const Task& task, CUstream stream) {
+// Setting the stream calls the driver, so it is done only for a change.
+Result<> use_stream(Session& session, CUstream stream, bool captures) {
+  if (session.stream == stream && !captures) return {};
   const Cudnn& cudnn = session.cudnn;
+  session.stream.reset();
   KERNPORT_TRY(cudnn.check("take a queue", cudnn.cudnnSetStream(session.handle, stream)));
+  if (!captures) session.stream = stream;
+  return {};
+}
+
+Result<Plan*> plan_for(Session& session, const Task& task) {
   std::shared_ptr<Plan>& kept = session.plans.of(task);
   if (kept != nullptr) return kept.get();
 
   for (const std::int64_t* shape : {task.x, task.w, task.y})
     if (shape[0] * shape[1] * shape[2] * shape[3] > INT_MAX)
       return sdk::fail(Status::unsupported, "cuDNN takes arrays of fewer than 2^31 cells");
-  auto plan = std::make_shared<Plan>(cudnn, session.handle, task);
+  auto plan = std::make_shared<Plan>(session.cudnn, session.handle, task);
   planner_of(task.operation)(*plan);
   if (!plan->outcome) return Failure(plan->outcome.error());
   kept = plan;
@@ -103,7 +118,8 @@ struct Library {
     const std::lock_guard lock(session->mutex);
     const InContext scope(device);
     KERNPORT_TRY(scope.entered());
-    KERNPORT_LET(plan, plan_for(*session, task, nullptr));
+    KERNPORT_TRY(use_stream(*session, nullptr, false));  // the last one may be gone
+    KERNPORT_LET(plan, plan_for(*session, task));
     return plan->algorithms;
   }
 
@@ -113,9 +129,11 @@ struct Library {
     const std::lock_guard lock(session->mutex);
     const InContext scope(queue.device);
     KERNPORT_TRY(scope.entered());
-    KERNPORT_LET(plan, plan_for(*session, task, queue.handle));
+    KERNPORT_TRY(use_stream(*session, queue.handle, queue.captures));
+    KERNPORT_LET(plan, plan_for(*session, task));
     for (const kernport_dnn_algorithm& each : plan->algorithms)
-      if (each.id == id) return session->cudnn.check("run this layer", plan->run({at, each, queue}));
+      if (each.id == id)
+        return session->cudnn.check("run this layer", plan->run({at, each, queue}));
     return sdk::fail(Status::bad_input, "cuDNN has not offered that algorithm");
   }
 };

@@ -12,10 +12,9 @@ void plan_reduction(Plan& plan) {
   const auto y = plan.tensor(plan.task.y);
   const auto how =
       plan.make(cudnn.cudnnCreateReduceTensorDescriptor, cudnn.cudnnDestroyReduceTensorDescriptor);
-  plan.note(cudnn.cudnnSetReduceTensorDescriptor(how, kinds.at(plan.task.kind), CUDNN_DATA_FLOAT,
-                                                 CUDNN_PROPAGATE_NAN,
-                                                 CUDNN_REDUCE_TENSOR_NO_INDICES,
-                                                 CUDNN_32BIT_INDICES));
+  plan.note(cudnn.cudnnSetReduceTensorDescriptor(
+      how, kinds.at(plan.task.kind), CUDNN_DATA_FLOAT, CUDNN_PROPAGATE_NAN,
+      CUDNN_REDUCE_TENSOR_NO_INDICES, CUDNN_32BIT_INDICES));
   std::size_t bytes = 0;
   plan.note(cudnn.cudnnGetReductionWorkspaceSize(plan.handle, how, x, y, &bytes));
   plan.algorithms.front().workspace_bytes = bytes;
@@ -52,6 +51,10 @@ void plan_pooling(Plan& plan) {
 
 void plan_activation(Plan& plan) {
   const auto cells = plan.tensor(plan.task.y);
+  // cuDNN lets the gradient through at the ceiling itself, where all clipped cells of y are.
+  if (plan.task.operation == KERNPORT_DNN_ACTIVATE_BACKWARD &&
+      plan.task.kind == KERNPORT_DNN_CLIPPED_RELU)
+    plan.task.coefficient *= 1 - (plan.task.type == KERNPORT_F16 ? 0x1p-11 : 0x1p-24);
   const auto how = plan.activation(plan.activation_mode());
   plan.run = [=, &plan](const Run& run) {
     const Addresses& at = run.at;
@@ -77,10 +80,9 @@ void plan_softmax(Plan& plan) {
       return plan.cudnn.cudnnSoftmaxForward(plan.handle, kind, CUDNN_SOFTMAX_MODE_CHANNEL, &one,
                                             cells, at[KERNPORT_DNN_ROLE_X], &zero, cells,
                                             at[KERNPORT_DNN_ROLE_Y]);
-    return plan.cudnn.cudnnSoftmaxBackward(plan.handle, kind, CUDNN_SOFTMAX_MODE_CHANNEL, &one,
-                                           cells, at[KERNPORT_DNN_ROLE_Y], cells,
-                                           at[KERNPORT_DNN_ROLE_DY], &zero, cells,
-                                           at[KERNPORT_DNN_ROLE_DX]);
+    return plan.cudnn.cudnnSoftmaxBackward(
+        plan.handle, kind, CUDNN_SOFTMAX_MODE_CHANNEL, &one, cells, at[KERNPORT_DNN_ROLE_Y], cells,
+        at[KERNPORT_DNN_ROLE_DY], &zero, cells, at[KERNPORT_DNN_ROLE_DX]);
   };
 }
 

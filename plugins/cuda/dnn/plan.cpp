@@ -4,9 +4,9 @@ namespace kernport::cuda::dnn {
 
 cudnnStatus_t Run::clear(kernport_dnn_role role, std::size_t bytes) const {
   const Api& api = queue.device.api;
-  const bool cleared = api.cuMemsetD8Async != nullptr &&
-                       api.cuMemsetD8Async(std::bit_cast<CUdeviceptr>(at[role]), 0, bytes,
-                                           queue.handle) == CUDA_SUCCESS;
+  const bool cleared =
+      api.cuMemsetD8Async != nullptr && api.cuMemsetD8Async(std::bit_cast<CUdeviceptr>(at[role]), 0,
+                                                            bytes, queue.handle) == CUDA_SUCCESS;
   return cleared ? CUDNN_STATUS_SUCCESS : CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER;
 }
 

@@ -39,7 +39,8 @@ class Plan : sdk::Pinned {
     Descriptor made = nullptr;
     note(create(&made));
     if (made != nullptr)
-      descriptors_.emplace_back(made, [destroy](void* it) { destroy(static_cast<Descriptor>(it)); });
+      descriptors_.emplace_back(made,
+                                [destroy](void* it) { destroy(static_cast<Descriptor>(it)); });
     return made;
   }
 

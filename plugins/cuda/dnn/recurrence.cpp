@@ -31,8 +31,9 @@ class Recurring {
     plan.algorithms.front().workspace_bytes = workspace_bytes_;
     plan.algorithms.front().memo_bytes = memo_bytes_;
     if (!has_our_order_of_weights() && plan.outcome)
-      plan.outcome = sdk::fail(Status::unsupported,
-                               fmt::format("{} orders these weights in another way", cudnn_.name()));
+      plan.outcome =
+          sdk::fail(Status::unsupported,
+                    fmt::format("{} orders these weights in another way", cudnn_.name()));
   }
 
   cudnnStatus_t operator()(const Run& run) const {
@@ -121,8 +122,8 @@ class Recurring {
   Plan& plan_;
   const Cudnn& cudnn_ = plan_.cudnn;
   int hidden_ = static_cast<int>(plan_.task.y[2] / plan_.task.directions);
-  cudnnForwardMode_t mode_ = has(plan_.task, KERNPORT_DNN_ROLE_MEMO) ? CUDNN_FWD_MODE_TRAINING
-                                                                     : CUDNN_FWD_MODE_INFERENCE;
+  cudnnForwardMode_t mode_ =
+      has(plan_.task, KERNPORT_DNN_ROLE_MEMO) ? CUDNN_FWD_MODE_TRAINING : CUDNN_FWD_MODE_INFERENCE;
   cudnnRNNDescriptor_t net_ =
       plan_.make(cudnn_.cudnnCreateRNNDescriptor, cudnn_.cudnnDestroyRNNDescriptor);
   cudnnRNNDataDescriptor_t x_ = steps(plan_.task.x);

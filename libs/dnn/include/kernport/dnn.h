@@ -55,11 +55,11 @@ KERNPORT_DNN_API void kernport_dnn_release(kernport_dnn_context* context);
 /* The strings that it points to live as long as the context. */
 typedef struct kernport_dnn_info {
   uint32_t struct_size;
-  kernport_queue* queue; /* not retained */
-  const char* library;      /* such as "cuDNN 9.19.0", or NULL */
-  const char* problem;      /* why there is no library, or NULL */
-  uint64_t workspace_bytes; /* that the context holds now */
-  char algorithm[48];       /* of the last convolution, by the library's name for it */
+  kernport_queue* queue;     /* not retained */
+  const char* library;       /* such as "cuDNN 9.19.0", or NULL */
+  const char* problem;       /* why there is no library, or NULL */
+  uint64_t workspace_bytes;  /* that the context holds now */
+  char algorithm[48];        /* of the last convolution, by the library's name for it */
   uint32_t algorithms_timed; /* to choose that one */
 } kernport_dnn_info;
 
@@ -160,9 +160,9 @@ typedef struct kernport_dnn_activation {
 } kernport_dnn_activation;
 
 /* y may be x. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_activate(
-    kernport_dnn_context* context, const kernport_dnn_activation* activation,
-    const kernport_array* x, const kernport_array* y);
+KERNPORT_DNN_FALLIBLE kernport_status
+kernport_dnn_activate(kernport_dnn_context* context, const kernport_dnn_activation* activation,
+                      const kernport_array* x, const kernport_array* y);
 /* It needs no x, so it also follows a fused convolution. dx may be dy. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_activate_backward(
     kernport_dnn_context* context, const kernport_dnn_activation* activation,
@@ -176,9 +176,11 @@ KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax(kernport_dnn_context*
                                                            kernport_dnn_softmax_kind kind,
                                                            const kernport_array* x,
                                                            const kernport_array* y);
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax_backward(
-    kernport_dnn_context* context, kernport_dnn_softmax_kind kind, const kernport_array* y,
-    const kernport_array* dy, const kernport_array* dx);
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax_backward(kernport_dnn_context* context,
+                                                                    kernport_dnn_softmax_kind kind,
+                                                                    const kernport_array* y,
+                                                                    const kernport_array* dy,
+                                                                    const kernport_array* dx);
 
 /* Convolution and pooling. Their tensors have four axes, and each pair is for H and W. */
 
@@ -192,10 +194,10 @@ typedef struct kernport_dnn_convolution {
 
 /* y = activation(x * w + bias), with filters that are not flipped. w is a tensor of the shape
  * [K, C / groups, R, S], and bias is [K]. `bias` and `activation` may be NULL. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_convolve(
-    kernport_dnn_context* context, const kernport_dnn_convolution* convolution,
-    const kernport_array* x, const kernport_array* w, const kernport_array* bias,
-    const kernport_dnn_activation* activation, const kernport_array* y);
+KERNPORT_DNN_FALLIBLE kernport_status
+kernport_dnn_convolve(kernport_dnn_context* context, const kernport_dnn_convolution* convolution,
+                      const kernport_array* x, const kernport_array* w, const kernport_array* bias,
+                      const kernport_dnn_activation* activation, const kernport_array* y);
 /* dy is the gradient before any activation. A result that is NULL is not computed. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_convolve_backward(
     kernport_dnn_context* context, const kernport_dnn_convolution* convolution,
@@ -242,12 +244,12 @@ typedef struct kernport_dnn_batch_norm {
   double momentum; /* the batch's share of the new running values. Default: 0.1 */
 } kernport_dnn_batch_norm;
 
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_batch_norm_infer(
-    kernport_dnn_context* context, const kernport_dnn_batch_norm* norm, const kernport_array* x,
-    const kernport_array* y);
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_batch_norm_train(
-    kernport_dnn_context* context, const kernport_dnn_batch_norm* norm, const kernport_array* x,
-    const kernport_array* y);
+KERNPORT_DNN_FALLIBLE kernport_status
+kernport_dnn_batch_norm_infer(kernport_dnn_context* context, const kernport_dnn_batch_norm* norm,
+                              const kernport_array* x, const kernport_array* y);
+KERNPORT_DNN_FALLIBLE kernport_status
+kernport_dnn_batch_norm_train(kernport_dnn_context* context, const kernport_dnn_batch_norm* norm,
+                              const kernport_array* x, const kernport_array* y);
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_batch_norm_backward(
     kernport_dnn_context* context, const kernport_dnn_batch_norm* norm, const kernport_array* x,
     const kernport_array* dy, const kernport_array* dx, const kernport_array* dscale,

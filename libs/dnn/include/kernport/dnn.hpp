@@ -77,23 +77,42 @@ inline kernport_dnn_activation of(const Activation& it) {
   return {sizeof(kernport_dnn_activation), it.kind, it.coefficient};
 }
 inline kernport_dnn_convolution of(const Convolution& it) {
-  return {sizeof(kernport_dnn_convolution), {it.stride[0], it.stride[1]},
-          {it.padding[0], it.padding[1]}, {it.dilation[0], it.dilation[1]}, it.groups};
+  return {sizeof(kernport_dnn_convolution),
+          {it.stride[0], it.stride[1]},
+          {it.padding[0], it.padding[1]},
+          {it.dilation[0], it.dilation[1]},
+          it.groups};
 }
 inline kernport_dnn_pooling of(const Pooling& it) {
-  return {sizeof(kernport_dnn_pooling), it.kind, {it.window[0], it.window[1]},
-          {it.stride[0], it.stride[1]}, {it.padding[0], it.padding[1]}};
+  return {sizeof(kernport_dnn_pooling),
+          it.kind,
+          {it.window[0], it.window[1]},
+          {it.stride[0], it.stride[1]},
+          {it.padding[0], it.padding[1]}};
 }
 inline kernport_dnn_batch_norm of(const BatchNorm& it) {
-  return {sizeof(kernport_dnn_batch_norm), of(it.scale), of(it.bias), of(it.running_mean),
-          of(it.running_variance), of(it.mean), of(it.inverse_deviation), it.epsilon, it.momentum};
+  return {sizeof(kernport_dnn_batch_norm),
+          of(it.scale),
+          of(it.bias),
+          of(it.running_mean),
+          of(it.running_variance),
+          of(it.mean),
+          of(it.inverse_deviation),
+          it.epsilon,
+          it.momentum};
 }
 inline kernport_dnn_recurrence of(const Recurrence& it) {
   return {sizeof(kernport_dnn_recurrence), it.cell, it.inputs, it.hidden, it.layers, it.directions};
 }
 inline kernport_dnn_sequences of(const Sequences& it) {
-  return {sizeof(kernport_dnn_sequences), of(it.x), of(it.weights), of(it.y), of(it.first_h),
-          of(it.first_c), of(it.last_h), of(it.last_c)};
+  return {sizeof(kernport_dnn_sequences),
+          of(it.x),
+          of(it.weights),
+          of(it.y),
+          of(it.first_h),
+          of(it.first_c),
+          of(it.last_h),
+          of(it.last_c)};
 }
 
 }  // namespace to_c
@@ -127,8 +146,9 @@ class Context
 
   [[nodiscard]] Result<Array> zeros(kernport_type type, const Shape& shape,
                                     kernport_dnn_layout layout = KERNPORT_DNN_NCHW) const {
-    KERNPORT_LET(view, detail::describe<kernport_array>(kernport_dnn_zeros, get(), type,
-                                                        shape.data(), detail::count(shape), layout));
+    KERNPORT_LET(view,
+                 detail::describe<kernport_array>(kernport_dnn_zeros, get(), type, shape.data(),
+                                                  detail::count(shape), layout));
     const Buffer ours = Buffer::adopt(view.buffer);
     return Array(queue(), view);
   }
