@@ -17,7 +17,7 @@ namespace {
 
 constexpr int batch = 128;
 constexpr int calls = 20;  // in one timing
-constexpr int rounds = 15;
+constexpr int rounds = 31;
 constexpr std::uint64_t workspace_limit = std::uint64_t{1} << 30;
 
 struct Layer {
