@@ -34,7 +34,8 @@ class Caller {
         reductions_.emplace_back(program_.reductions()[at].name);
   }
 
-  nb::object call(nb::handle self, const nb::args& arrays, const nb::kwargs& named) {
+  // `named` may be null.
+  nb::object call(nb::handle self, const nb::tuple& arrays, nb::handle named) {
     std::array<std::byte, 2048> room;
     std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
     std::pmr::vector<nb::handle> given(names_.size(), &memory);
@@ -71,13 +72,15 @@ class Caller {
     names_.emplace_back(name);
   }
 
-  void match(const nb::args& arrays, const nb::kwargs& named, std::span<nb::handle> given) const {
+  void match(const nb::tuple& arrays, nb::handle named, std::span<nb::handle> given) const {
     if (arrays.size() > positional_.size())
       refuse_call("kernel '" + name_ + "' takes " + std::to_string(positional_.size()) +
                   " arrays, but got " + std::to_string(arrays.size()) + ": parameters go by name");
     for (std::size_t at = 0; at < arrays.size(); ++at) given[positional_[at]] = arrays[at];
-    for (const auto [name, value] : named) {
-      const nb::handle place = PyDict_GetItem(places_.ptr(), name.ptr());
+    PyObject *key = nullptr, *value = nullptr;
+    for (Py_ssize_t next = 0;
+         named.is_valid() && PyDict_Next(named.ptr(), &next, &key, &value) != 0;) {
+      const nb::handle name = key, place = PyDict_GetItem(places_.ptr(), key);
       if (!place.is_valid())
         refuse_call("kernel '" + name_ + "' has no field or parameter '" +
                     nb::cast<std::string>(name) + "'");
@@ -137,6 +140,24 @@ class Caller {
   std::map<const Machine*, Launcher> launchers_;
   std::mutex reducing_;
 };
+
+// As the type's own slot, since a bound method would take the arguments apart and pack them again.
+PyObject* call_kernel(PyObject* self, PyObject* arrays, PyObject* named) noexcept {
+  try {
+    if (!nb::inst_ready(self)) refuse_call("the kernel has not been initialised");
+    return nb::inst_ptr<Caller>(self)
+        ->call(self, nb::borrow<nb::tuple>(arrays), named)
+        .release()
+        .ptr();
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const nb::builtin_exception& error) {
+    PyErr_SetString(PyExc_TypeError, error.what());
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+  return nullptr;
+}
 
 // The same for Python's RawKernel.
 struct RawCaller {
@@ -206,16 +227,12 @@ struct RawCaller {
 }  // namespace
 
 void bind_calls(nb::module_& module) {
-  nb::class_<Caller>(module, "Caller")
+  static const PyType_Slot slots[] = {{Py_tp_call, std::bit_cast<void*>(&call_kernel)},
+                                      {0, nullptr}};
+  nb::class_<Caller>(module, "Caller", nb::type_slots(slots))
       .def(nb::init<Program, std::uint32_t, Machine*, std::string,
                     const std::vector<std::string>&>(),
            "program"_a, "kernel"_a, "device"_a.none(), "schedule"_a, "required"_a)
-      .def(
-          "__call__",
-          [](nb::pointer_and_handle<Caller> self, const nb::args& arrays, const nb::kwargs& named) {
-            return self.p->call(self.h, arrays, named);
-          },
-          nb::sig("def __call__(self, /, *arrays: object, **named: object) -> typing.Any"))
       .def_rw("iteration", &Caller::iteration,
               "What `iteration()` gives, and random numbers depend on.");
 

@@ -21,9 +21,11 @@ class Operands {
 
  private:
   struct Taken {
+    explicit Taken(nb::handle object) : array(object) {}
+
     nb::handle array;
-    const Strided* cells;
-    std::optional<Streamed> streamed;
+    const Strided* cells = nullptr;  // if it is an Array
+    Streamed streamed;               // otherwise
   };
 
   LastStream last_stream_;

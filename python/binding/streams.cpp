@@ -22,7 +22,26 @@ struct ExchangeTable {
 constexpr std::uintptr_t legacy_stream = 1, per_thread_stream = 2;
 constexpr std::size_t most_idle_streams = 32;
 
-nb::object interned(const char* name) { return nb::steal(PyUnicode_InternFromString(name)); }
+// Remembers the descriptor of the last type, which saves looking it up for each array.
+class Attribute {
+ public:
+  explicit Attribute(const char* name) : name_(nb::steal(PyUnicode_InternFromString(name))) {}
+
+  nb::object of(nb::handle object) {
+    if (!object.type().is(type_)) {
+      descriptor_ = nb::getattr(object.type(), name_, nb::none());
+      type_ = nb::borrow(object.type());
+    }
+    const PyTypeObject& kind = *Py_TYPE(descriptor_.ptr());
+    if (&kind != &PyGetSetDescr_Type) return object.attr(name_);
+    nb::object value = nb::steal(kind.tp_descr_get(descriptor_.ptr(), object.ptr(), type_.ptr()));
+    if (!value.is_valid()) throw nb::python_error();
+    return value;
+  }
+
+ private:
+  nb::object name_, type_, descriptor_;
+};
 
 struct Wrapper {
   const Machine* machine = nullptr;
@@ -42,9 +61,8 @@ struct Libraries {
   // serve any array that comes to lie there.
   std::array<Wrapper, 256> wrappers;
 
-  nb::object data = interned("data"), ptr = interned("ptr"), device_id = interned("device_id"),
-             shape = interned("shape"), strides = interned("strides"), dtype = interned("dtype"),
-             requires_grad = interned("requires_grad");
+  Attribute data{"data"}, address{"ptr"}, device_id{"device_id"}, shape{"shape"},
+      strides{"strides"}, dtype{"dtype"}, stream_handle{"ptr"}, requires_grad{"requires_grad"};
 };
 
 Libraries& libraries() {
@@ -98,13 +116,13 @@ kernport_type type_of_dtype(const nb::object& dtype) {
 }
 
 std::optional<Found> read_cupy(nb::handle array, LastStream& last) {
-  const Libraries& known = libraries();
-  const nb::object memory = array.attr(known.data), ordinal = memory.attr(known.device_id);
-  const auto shape = nb::cast<nb::tuple>(array.attr(known.shape));
-  const auto strides = nb::cast<nb::tuple>(array.attr(known.strides));
-  Described theirs(type_of_dtype(array.attr(known.dtype)),
-                   nb::cast<std::uintptr_t>(memory.attr(known.ptr)), shape.size());
+  Libraries& known = libraries();
+  const nb::object memory = known.data.of(array), ordinal = known.device_id.of(memory);
+  const auto shape = nb::cast<nb::tuple>(known.shape.of(array));
+  Described theirs(type_of_dtype(known.dtype.of(array)),
+                   nb::cast<std::uintptr_t>(known.address.of(memory)), shape.size());
   const std::int64_t size = kernport_type_size(theirs.view.type);
+  const auto strides = nb::cast<nb::tuple>(known.strides.of(array));
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     const auto bytes = nb::cast<std::int64_t>(strides[axis]);
     if (bytes % size != 0) refuse("the array's strides are not whole cells");
@@ -114,14 +132,14 @@ std::optional<Found> read_cupy(nb::handle array, LastStream& last) {
   if (const auto index = nb::cast<std::int32_t>(ordinal);
       !last.library.is(known.cupy_array) || last.ordinal != index) {
     const nb::object stream = known.cupy_stream(ordinal);
-    const auto handle = nb::cast<std::uintptr_t>(stream.attr(known.ptr));
+    const auto handle = nb::cast<std::uintptr_t>(known.stream_handle.of(stream));
     last = {known.cupy_array, index, lane_of_stream(Machine::at(on_cuda, index), handle, stream)};
   }
   return Found{theirs, false};
 }
 
 std::optional<Found> read_torch(nb::handle array, LastStream& last) {
-  const Libraries& known = libraries();
+  Libraries& known = libraries();
   Tensor tensor;
   if (known.torch->tensor_of(array.ptr(), &tensor) != 0) throw nb::python_error();
   if (tensor.device.device_type != on_cuda) return std::nullopt;
@@ -134,7 +152,7 @@ std::optional<Found> read_torch(nb::handle array, LastStream& last) {
             lane_of_stream(Machine::at(on_cuda, index), handle, nb::none())};
   }
   // Autograd would not notice a change.
-  return Found{describe(tensor), nb::cast<bool>(array.attr(known.requires_grad))};
+  return Found{describe(tensor), nb::cast<bool>(known.requires_grad.of(array))};
 }
 
 bool is_a(nb::handle object, nb::handle type) {
@@ -160,19 +178,22 @@ std::optional<Strided> lend_streamed(nb::handle array) {
 
 }  // namespace
 
-std::optional<Streamed> read_streamed(nb::handle array, LastStream& last) {
+void read_streamed(nb::handle array, LastStream& last, Streamed& out) {
   std::optional<Found> found = read_either(array, last);
-  if (!found || !last.lane) return std::nullopt;
+  if (!found || !last.lane) return;
   Described& theirs = found->array;
   theirs.measure();
-  if (theirs.bytes == 0) return std::nullopt;
+  if (theirs.bytes == 0) return;
   const Machine& machine = last.lane->machine;
   Wrapper& wrapper = libraries().wrappers[(theirs.start * 0x9E3779B97F4A7C15ULL) >> 56];
   if (wrapper.machine != &machine || wrapper.start != theirs.start || wrapper.bytes != theirs.bytes)
     wrapper = {&machine, theirs.start, theirs.bytes,
                must(machine.device.wrap_buffer(std::bit_cast<void*>(theirs.start), theirs.bytes))};
-  theirs.view.buffer = wrapper.buffer.get();
-  return Streamed{theirs.view, wrapper.buffer, last.lane, found->is_read_only};
+  out.view = theirs.view;
+  out.buffer = wrapper.buffer;
+  out.view.buffer = out.buffer.get();
+  out.stream = last.lane;
+  out.is_read_only = found->is_read_only;
 }
 
 void bind_streams(nb::module_& module) {

@@ -22,7 +22,7 @@ struct LastStream {
   std::shared_ptr<Lane> lane;
 };
 
-// None for an object of any other kind, or one that is not on a CUDA device.
-std::optional<Streamed> read_streamed(nb::handle array, LastStream& last);
+// Leaves `out` with no stream for an object of any other kind, or one that is not on a CUDA device.
+void read_streamed(nb::handle array, LastStream& last, Streamed& out);
 
 }  // namespace kernport::python

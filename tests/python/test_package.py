@@ -1,6 +1,7 @@
 """The package as a whole: its types, its command and its manual."""
 
 import ast
+import os
 import re
 import subprocess
 import sys
@@ -19,7 +20,7 @@ def python(*words):
 
 
 def test_the_stub_is_that_of_the_binding(tmp_path):
-    """To renew it: python -m nanobind.stubgen -P -m kernport._core -o python/kernport/_core.pyi"""
+    """KERNPORT_RENEW_GOLDEN=1 renews it."""
 
     def signatures(path):
         nodes = ast.walk(ast.parse(path.read_text()))
@@ -28,8 +29,11 @@ def test_the_stub_is_that_of_the_binding(tmp_path):
             (each.name, ast.unparse(each.args), ast.unparse(each.returns)) for each in functions
         ]
 
-    python("-m", "nanobind.stubgen", "-P", "-m", "kernport._core", "-o", tmp_path / "_core.pyi")
-    assert signatures(tmp_path / "_core.pyi") == signatures(ROOT / "python/kernport/_core.pyi")
+    stub = ROOT / "python/kernport/_core.pyi"
+    fresh = stub if os.environ.get("KERNPORT_RENEW_GOLDEN") == "1" else tmp_path / stub.name
+    patterns = ROOT / "python/binding/stub_patterns.txt"
+    python("-m", "nanobind.stubgen", "-P", "-p", patterns, "-m", "kernport._core", "-o", fresh)
+    assert signatures(fresh) == signatures(stub)
 
 
 def test_the_command_is_inside():
