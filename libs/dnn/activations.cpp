@@ -1,4 +1,5 @@
 // Activations and softmax.
+#include <cfloat>
 #include <cmath>
 
 #include "context.hpp"
@@ -20,8 +21,9 @@ void kernport::dnn::set_activation(Work& work, const kernport_dnn_activation* ac
   const kernport_dnn_activation given = work.settings("activation", activation);
   work.set_kind("activation", given.kind, KERNPORT_DNN_CLIPPED_RELU);
   if (given.kind < KERNPORT_DNN_ELU) return;
-  work.expect(std::isfinite(given.coefficient) && given.coefficient >= 0,
-              "the activation's 'coefficient' is {}, but must be positive", given.coefficient);
+  work.expect(given.coefficient >= 0 && given.coefficient <= FLT_MAX,
+              "the activation's 'coefficient' is {}, but must be a positive f32",
+              given.coefficient);
   const double usual = given.kind == KERNPORT_DNN_ELU ? 1 : 6;
   work.task.coefficient = given.coefficient != 0 ? given.coefficient : usual;
 }

@@ -1,5 +1,5 @@
 // Batch normalisation.
-#include <cmath>
+#include <cfloat>
 
 #include "context.hpp"
 
@@ -14,8 +14,8 @@ struct Normalising {
         given(work.settings("norm", norm)),
         shape(work.read({KERNPORT_DNN_ROLE_X, "x", x})) {
     work.expect(shape.rank > 1, "'x' has one axis, but its channels must be the second");
-    work.expect(std::isfinite(given.epsilon) && given.epsilon >= 0,
-                "'epsilon' is {}, but must be positive", given.epsilon);
+    work.expect(given.epsilon == 0 || (given.epsilon >= FLT_MIN && given.epsilon <= FLT_MAX),
+                "'epsilon' is {}, but must be a positive f32", given.epsilon);
     work.task.epsilon = given.epsilon != 0 ? given.epsilon : 1e-5;
     read(KERNPORT_DNN_ROLE_W, "scale", given.scale);
   }

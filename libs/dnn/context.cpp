@@ -63,16 +63,19 @@ Result<std::vector<kernport_dnn_algorithm>> allowed_algorithms(const kernport_dn
 
 Result<Choice> first_choice(const kernport_dnn_context& context, const Work& work) {
   KERNPORT_LET(allowed, allowed_algorithms(context, work));
-  if (allowed.size() == 1 || (context.options.flags & KERNPORT_DNN_SEARCH) == 0)
+  if (allowed.size() == 1 || !is_convolution(work.task) ||
+      (context.options.flags & KERNPORT_DNN_SEARCH) == 0)
     return Choice{allowed.front()};
   // Earlier work would disturb the timing. A recording queue refuses to wait, which does no harm.
-  static_cast<void>(context.queue.finish());
+  if (const Result<> ended = context.queue.finish();
+      !ended && ended.error().status != Status::bad_input)
+    return Failure(ended.error());
   return search(context.device, context.errands, work, allowed);
 }
 
 Result<> read_options(const kernport_dnn_options* theirs, kernport_dnn_options& ours) {
   if (theirs != nullptr) {
-    KERNPORT_LET(given, libs::read_struct(theirs));
+    KERNPORT_LET(given, read_argument("options", theirs));
     ours = given;
   }
   if (ours.flags >= 2 * KERNPORT_DNN_DETERMINISTIC)
@@ -110,13 +113,15 @@ Result<Choice> kernport_dnn_context::choose(Work& work) {
 Result<> kernport_dnn_context::submit(const Work& work, const Choice& choice) {
   const std::uint64_t bytes = choice.algorithm.workspace_bytes;
   const std::lock_guard lock(mutex);
-  if (bytes != 0 && (!workspace || workspace.size() < bytes)) {
+  if (workspace_bytes < bytes) {
     workspace = {};  // work and graphs that use it keep it
+    workspace_bytes = 0;
     KERNPORT_LET(larger, device.allocate(bytes));
     workspace = larger;
+    workspace_bytes = bytes;
   }
   if (is_convolution(work.task)) last_convolution = choice;
-  return enqueue(queue, work, choice.algorithm.id, bytes != 0 ? workspace : Buffer());
+  return enqueue(queue, work, choice.algorithm.id, bytes != 0 ? workspace.get() : nullptr);
 }
 
 Result<> kernport_dnn_context::run(Work& work) {
@@ -173,7 +178,7 @@ kernport_status kernport_dnn_describe(kernport_dnn_context* context, kernport_dn
       info.problem = context->library.error().message.c_str();
     }
     const std::lock_guard lock(context->mutex);
-    info.workspace_bytes = context->workspace ? context->workspace.size() : 0;
+    info.workspace_bytes = context->workspace_bytes;
     std::memcpy(info.algorithm, context->last_convolution.algorithm.name, sizeof info.algorithm);
     info.algorithms_timed = context->last_convolution.timed;
     return libs::fill_struct(out_info, info);

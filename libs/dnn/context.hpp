@@ -30,6 +30,7 @@ struct kernport_dnn_context {
   std::string key;                                  // kept, so that a look-up allocates nothing
   Choice last_convolution{};
   kernport::Buffer workspace;
+  std::uint64_t workspace_bytes = 0;
   std::map<std::pair<kernport_type, kernport_type>, kernport::Launcher> launchers;  // by x and y
 };
 

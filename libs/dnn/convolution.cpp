@@ -8,6 +8,8 @@ namespace {
 
 // Sums of a few of them fit the libraries' integers.
 constexpr std::int64_t longest_step = 1 << 28;
+// The libraries' time and memory grow with the padding, however few cells there are.
+constexpr std::int64_t ample_padding = 256;
 
 // The places of the task's window on x.
 Extents slide(Work& work, const Extents& x, std::int64_t channels,
@@ -19,6 +21,10 @@ Extents slide(Work& work, const Extents& x, std::int64_t channels,
                                                 task.dilation[axis]}) <= longest_step;
     work.expect(modest, "a window, stride, padding or dilation is at most {}", longest_step);
     if (!modest) break;
+    const std::int64_t most_padding = std::max(x[axis + 2], ample_padding);
+    work.expect(task.padding[axis] <= most_padding,
+                "the 'padding' is {} along {}, but for this 'x' is at most {}", task.padding[axis],
+                "HW"[axis], most_padding);
     const std::int64_t span = (window[axis] - 1) * std::max(task.dilation[axis], 1U) + 1;
     const std::int64_t room = x[axis + 2] + 2 * std::int64_t{task.padding[axis]};
     work.expect(span <= room,
@@ -61,7 +67,7 @@ Work part_of(Work work, kernport_dnn_operation operation,
   work.task.roles = 0;
   for (const kernport_dnn_role role : roles) {
     work.places[role] = places[role];
-    work.task.roles |= std::uint64_t{1} << role;
+    work.task.roles |= bit_of(role);
   }
   return work;
 }

@@ -84,8 +84,6 @@ struct Recurring {
   Extents weights = extents({count_weights(net)});
 };
 
-constexpr std::uint64_t with_memo = std::uint64_t{1} << KERNPORT_DNN_ROLE_MEMO;
-
 }  // namespace
 
 kernport_status kernport_dnn_weight_count(const kernport_dnn_recurrence* recurrence,
@@ -115,7 +113,7 @@ kernport_status kernport_dnn_recur(kernport_dnn_context* context,
     call.write_state(KERNPORT_DNN_ROLE_LAST_C, "last_c", call.values.last_c);
     if (out_memo == nullptr) return context->run(work);
 
-    work.task.roles |= with_memo;
+    work.task.roles |= bit_of(KERNPORT_DNN_ROLE_MEMO);  // whose size the algorithm tells
     KERNPORT_LET(choice, context->choose(work));
     KERNPORT_LET(memo, context->device.allocate(choice.algorithm.memo_bytes));
     work.add_memo(memo);
@@ -147,7 +145,6 @@ kernport_status kernport_dnn_recur_backward(kernport_dnn_context* context,
     call.write_state(KERNPORT_DNN_ROLE_DFIRST_H, "gradients.first_h", d.first_h);
     call.write_state(KERNPORT_DNN_ROLE_DFIRST_C, "gradients.first_c", d.first_c);
 
-    work.task.roles |= with_memo;
     work.add_memo(Buffer::share(memo));
     KERNPORT_LET(choice, context->choose(work));
     const std::uint64_t bytes = work.places[KERNPORT_DNN_ROLE_MEMO].bytes;

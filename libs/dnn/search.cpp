@@ -15,7 +15,8 @@ struct Trial {
   // The seconds that one run takes, of this many in a row.
   Result<double> time(int runs) const {
     const auto start = std::chrono::steady_clock::now();
-    for (int run = 0; run < runs; ++run) KERNPORT_TRY(enqueue(queue, work, algorithm, workspace));
+    for (int run = 0; run < runs; ++run)
+      KERNPORT_TRY(enqueue(queue, work, algorithm, workspace.get()));
     KERNPORT_TRY(queue.finish());
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
   }

@@ -1,5 +1,7 @@
 #include "vendor.hpp"
 
+#include <bit>
+
 namespace kernport::dnn {
 namespace {
 
@@ -23,9 +25,11 @@ kernport_status carry_out(const void* data, const kernport_foreign_handles* hand
     order.task.lengths =
         static_cast<const std::int32_t*>(data) + sizeof order / sizeof(std::int32_t);
   std::array<kernport_dnn_operand, role_count> operands{};
-  for (std::uint32_t role = 0, next = 0; role < role_count; ++role)
-    if ((order.roles >> role & 1) != 0)
-      operands[role] = {handles->buffers[next++], order.offsets[role]};
+  kernport_plugin_buffer* const* buffer = handles->buffers;
+  for (std::uint64_t left = order.roles; left != 0; left &= left - 1) {
+    const int role = std::countr_zero(left);
+    operands[role] = {*buffer++, order.offsets[role]};
+  }
   return table_of(*handles).enqueue(handles->queue, &order.task, order.algorithm, operands.data(),
                                     role_count);
 }
@@ -69,17 +73,18 @@ Result<std::vector<kernport_dnn_algorithm>> ask_for_algorithms(const Queue& queu
 }
 
 Result<> enqueue(const Queue& queue, const Work& work, std::uint32_t algorithm,
-                 const Buffer& workspace) {
-  Order order{work.task, algorithm, detail::count(work.lengths)};
+                 kernport_buffer* workspace) {
+  Order order{work.task, algorithm, detail::count(work.lengths), work.task.roles};
   std::array<kernport_buffer*, role_count> buffers{};
   std::uint32_t buffer_count = 0;
-  for (std::uint32_t role = 0; role < role_count; ++role) {
-    const Place place =
-        role == KERNPORT_DNN_ROLE_WORKSPACE ? Place{workspace.get()} : work.places[role];
-    if (place.buffer == nullptr) continue;
-    buffers[buffer_count++] = place.buffer;
-    order.roles |= std::uint64_t{1} << role;
-    order.offsets[role] = place.offset;
+  for (std::uint64_t left = order.roles; left != 0; left &= left - 1) {
+    const int role = std::countr_zero(left);
+    buffers[buffer_count++] = work.places[role].buffer;
+    order.offsets[role] = work.places[role].offset;
+  }
+  if (workspace != nullptr) {
+    buffers[buffer_count++] = workspace;
+    order.roles |= bit_of(KERNPORT_DNN_ROLE_WORKSPACE);
   }
   std::vector<std::int32_t> longer;
   if (!work.lengths.empty()) {

@@ -11,6 +11,6 @@ namespace kernport::dnn {
                                                                              const Work& work);
 
 [[nodiscard]] Result<> enqueue(const Queue& queue, const Work& work, std::uint32_t algorithm,
-                               const Buffer& workspace);
+                               kernport_buffer* workspace);
 
 }  // namespace kernport::dnn

@@ -1,13 +1,21 @@
 #include "work.hpp"
 
+#include <bit>
+#include <span>
+#include <utility>
+
 namespace kernport::dnn {
 namespace {
 
 // The vendors' fastest kernels load this many bytes at a time.
 constexpr std::int64_t alignment = 16;
 
-// Whether the cells lie without gaps when the axes go in this order, from the fastest.
-bool is_dense(const kernport_array& array, std::array<std::uint32_t, 4> axes) {
+using Axes = std::array<std::uint32_t, 4>;  // from the fastest
+constexpr Axes nchw_axes = {3, 2, 1, 0};
+constexpr Axes nhwc_axes = {1, 3, 2, 0};
+
+// Whether the cells lie without gaps when the axes go in this order.
+bool is_dense(const kernport_array& array, const Axes& axes) {
   std::int64_t stride = 1;
   for (const std::uint32_t axis : axes) {
     if (axis >= array.rank || array.shape[axis] == 1) continue;
@@ -17,16 +25,31 @@ bool is_dense(const kernport_array& array, std::array<std::uint32_t, 4> axes) {
   return true;
 }
 
-// In bytes: the first, and the one after the last.
-std::pair<std::int64_t, std::int64_t> stretch_of(const kernport_array& array) {
-  std::int64_t first = array.offset;
-  std::int64_t last = array.offset;
-  for (std::uint32_t axis = 0; axis < array.rank; ++axis) {
-    const std::int64_t reach = (array.shape[axis] - 1) * array.strides[axis];
-    (reach < 0 ? first : last) += reach;
+std::int64_t cell_bytes(const kernport_array& array) { return array.type == KERNPORT_F16 ? 2 : 4; }
+
+// Whether read_array would take it as it is. Core's check of any view would be most of the cost of
+// a call, so it is left for the arrays that are unusual or wrong.
+bool is_plainly_sound(const kernport_array* array) {
+  constexpr std::int64_t most = INT32_MAX;
+  if (array == nullptr || array->struct_size != sizeof *array || array->rank < 1 ||
+      array->rank > 4 || (array->type != KERNPORT_F32 && array->type != KERNPORT_F16) ||
+      array->offset < 0 || array->offset > most || array->buffer == nullptr)
+    return false;
+  std::int64_t count = 1;
+  for (const std::int64_t cells : std::span(array->shape, array->rank)) {
+    if (cells < 1 || cells > most) return false;
+    count *= cells;
+    if (count > most) return false;
   }
-  const std::int64_t cell = kernport_type_size(array.type);
-  return {first * cell, (last + 1) * cell};
+  kernport_buffer_info buffer{.struct_size = sizeof buffer};
+  return (is_dense(*array, nchw_axes) || is_dense(*array, nhwc_axes)) &&
+         kernport_buffer_describe(array->buffer, &buffer) == KERNPORT_OK &&
+         std::cmp_less_equal((array->offset + count) * cell_bytes(*array), buffer.size) &&
+         reinterpret_cast<std::uintptr_t>(buffer.host_memory) % alignment == 0;
+}
+
+bool overlap(const Place& a, const Place& b) {
+  return a.buffer == b.buffer && a.offset < b.offset + b.bytes && b.offset < a.offset + a.bytes;
 }
 
 std::int64_t* shape_in(kernport_dnn_task& task, kernport_dnn_role role) {
@@ -58,8 +81,7 @@ Extents extents_of(const kernport_array& array) {
 }
 
 Result<kernport_array> read_array(const char* name, const kernport_array* array) {
-  KERNPORT_TRY(libs::require(array, name));
-  KERNPORT_LET(given, libs::read_struct(array));
+  KERNPORT_LET(given, read_argument(name, array));
   if (given.rank < 1 || given.rank > 4)
     return libs::refuse("'{}' has {} axes, but must have 1 to 4", name, given.rank);
   kernport_array view{.struct_size = sizeof view};
@@ -71,72 +93,65 @@ Result<kernport_array> read_array(const char* name, const kernport_array* array)
   return view;
 }
 
-bool overlap(const kernport_array& a, const kernport_array& b) {
-  if (a.buffer != b.buffer) return false;
-  const auto one = stretch_of(a);
-  const auto other = stretch_of(b);
-  return one.first < other.second && other.first < one.second;
-}
-
 Work::Work(kernport_dnn_operation operation) {
   task.struct_size = sizeof task;
   task.operation = operation;
-  taken_.reserve(4);
 }
 
 Extents Work::read(const Use& use, const std::optional<Extents>& shape) {
-  return take({use, {}, false, role_count}, shape);
+  return take(use, shape, role_count);
 }
 
 Extents Work::write(const Use& use, const std::optional<Extents>& shape,
                     kernport_dnn_role in_place) {
-  return take({use, {}, true, in_place}, shape);
+  written_ |= bit_of(use.role);
+  return take(use, shape, in_place);
 }
 
 void Work::add_memo(const Buffer& memo) {
   places[KERNPORT_DNN_ROLE_MEMO] = {memo.get(), 0, memo.size()};
+  written_ |= bit_of(KERNPORT_DNN_ROLE_MEMO);  // going back too
+  add_role(KERNPORT_DNN_ROLE_MEMO, "memo", role_count);
 }
 
-Extents Work::take(Taken taken, const std::optional<Extents>& shape) {
-  const Use& use = taken.use;
+Extents Work::take(const Use& use, const std::optional<Extents>& shape,
+                   kernport_dnn_role in_place) {
   if (error_ || (use.optional && use.array == nullptr)) return {};
+  if (is_plainly_sound(use.array)) return take_sound(use, *use.array, shape, in_place);
   const Result<kernport_array> array = read_array(use.name, use.array);
-  if (!array) {
-    error_ = array.error();
-    return {};
-  }
-  taken.array = *array;
-  const Extents found = extents_of(*array);
+  return keep(array) ? take_sound(use, *array, shape, in_place) : Extents{};
+}
+
+Extents Work::take_sound(const Use& use, const kernport_array& array,
+                         const std::optional<Extents>& shape, kernport_dnn_role in_place) {
+  const Extents found = extents_of(array);
   if (shape && found != *shape)
     expect(false, "'{}' has the shape {}, but must have {}", use.name, found.text(), shape->text());
   expect(found.count() > 0, "'{}' has no cells", use.name);
-  check_form(taken);
-  check_apart(taken);
+  check_form(use, array);
   if (error_) return {};
 
-  const std::uint64_t cell = kernport_type_size(array->type);
-  places[use.role] = {array->buffer, array->offset * cell, found.count() * cell};
-  task.roles |= std::uint64_t{1} << use.role;
+  const std::uint64_t cell = cell_bytes(array);
+  places[use.role] = {array.buffer, array.offset * cell, found.count() * cell};
+  add_role(use.role, use.name, in_place);
   if (std::int64_t* slot = shape_in(task, use.role)) std::copy_n(found.cells.begin(), 4, slot);
-  taken_.push_back(taken);
   return found;
 }
 
-void Work::check_form(const Taken& taken) {
-  const kernport_array& array = taken.array;
-  const char* name = taken.use.name;
+void Work::check_form(const Use& use, const kernport_array& array) {
+  const char* name = use.name;
   if (task.type == 0) task.type = array.type;
-  const kernport_type type =
-      taken.use.form == Form::statistic ? kernport_type{KERNPORT_F32} : task.type;
-  expect(array.type == type, "'{}' is {}, but must be {}", name, kernport_type_name(array.type),
-         kernport_type_name(type));
-  expect(array.offset * kernport_type_size(array.type) % alignment == 0,
+  const kernport_type type = use.form == Form::statistic ? kernport_type{KERNPORT_F32} : task.type;
+  if (array.type != type)
+    expect(false, "'{}' is {}, but must be {}", name, kernport_type_name(array.type),
+           kernport_type_name(type));
+  expect(array.offset * cell_bytes(array) % alignment == 0,
          "'{}' must begin at a multiple of {} bytes in its buffer", name, alignment);
 
-  const bool nchw = is_dense(array, {3, 2, 1, 0});
-  if (taken.use.form != Form::tensor)
+  const bool nchw = is_dense(array, nchw_axes);
+  if (use.form != Form::tensor)
     return expect(nchw, "'{}' must lie in C order without gaps: transform it first", name);
-  const bool nhwc = is_dense(array, {1, 3, 2, 0});
+  const bool nhwc = is_dense(array, nhwc_axes);
   expect(nchw || nhwc, "'{}' must lie as NCHW or NHWC without gaps: transform it first", name);
   fits_nchw_ &= nchw;
   fits_nhwc_ &= nhwc;
@@ -144,13 +159,16 @@ void Work::check_form(const Taken& taken) {
          name, nchw ? "NCHW" : "NHWC", nchw ? "NHWC" : "NCHW");
 }
 
-void Work::check_apart(const Taken& later) {
-  for (const Taken& earlier : taken_) {
-    if (!earlier.written && !later.written) continue;
-    if (later.in_place == earlier.use.role && later.array.offset == earlier.array.offset) continue;
-    expect(!overlap(later.array, earlier.array), "'{}' overlaps '{}'", later.use.name,
-           earlier.use.name);
+void Work::add_role(kernport_dnn_role role, const char* name, kernport_dnn_role in_place) {
+  const std::uint64_t others = task.roles & ~bit_of(role);
+  std::uint64_t rivals = (written_ & bit_of(role)) != 0 ? others : others & written_;
+  for (; rivals != 0; rivals &= rivals - 1) {
+    const kernport_dnn_role rival = std::countr_zero(rivals);
+    if (rival == in_place && places[rival].offset == places[role].offset) continue;
+    expect(!overlap(places[role], places[rival]), "'{}' overlaps '{}'", name, names_[rival]);
   }
+  names_[role] = name;
+  task.roles |= bit_of(role);
 }
 
 void Work::expect_rank(const char* name, const Extents& shape, std::uint32_t rank) {
@@ -166,11 +184,6 @@ Result<> Work::finish() {
   if (error_) return Failure(*error_);
   task.layout = fits_nchw_ ? KERNPORT_DNN_NCHW : KERNPORT_DNN_NHWC;
   return {};
-}
-
-bool Work::keep(const Result<>& result) {
-  if (!result && !error_) error_ = result.error();
-  return result.has_value();
 }
 
 void Work::refuse(fmt::string_view message, fmt::format_args args) {

@@ -15,6 +15,10 @@ namespace kernport::dnn {
 
 inline constexpr std::uint32_t role_count = KERNPORT_DNN_ROLE_WORKSPACE + 1;
 
+[[nodiscard]] constexpr std::uint64_t bit_of(kernport_dnn_role role) {
+  return std::uint64_t{1} << role;
+}
+
 // A shape. Axes beyond the rank have one cell.
 struct Extents {
   std::uint32_t rank = 4;
@@ -29,11 +33,18 @@ struct Extents {
 [[nodiscard]] Extents extents(std::initializer_list<std::int64_t> cells);
 [[nodiscard]] Extents extents_of(const kernport_array& array);
 
+// A copy of the caller's struct, or an error with its name.
+template <class Struct>
+[[nodiscard]] Result<Struct> read_argument(const char* name, const Struct* theirs) {
+  if (theirs != nullptr && theirs->struct_size == sizeof(Struct)) return *theirs;
+  KERNPORT_TRY(libs::require(theirs, name));
+  Result<Struct> ours = libs::read_struct(theirs);
+  if (!ours) ours.error().message = fmt::format("'{}' is wrong: {}", name, ours.error().message);
+  return ours;
+}
+
 // A copy of an array of f32 or f16, with 1 to 4 axes, that lies within its buffer.
 [[nodiscard]] Result<kernport_array> read_array(const char* name, const kernport_array* array);
-
-// Whether the stretches of memory from their first cells to their last meet.
-[[nodiscard]] bool overlap(const kernport_array& a, const kernport_array& b);
 
 enum class Form {
   tensor,
@@ -71,10 +82,8 @@ class Work {
   // All zero if it is refused.
   template <class Struct>
   Struct settings(const char* name, const Struct* theirs) {
-    if (!keep(libs::require(theirs, name))) return {};
-    const Result<Struct> ours = libs::read_struct(theirs);
-    if (!ours) keep(Failure(ours.error()));
-    return ours.value_or(Struct{});
+    const Result<Struct> ours = read_argument(name, theirs);
+    return keep(ours) ? *ours : Struct{};
   }
 
   template <class... Args>
@@ -92,20 +101,22 @@ class Work {
   std::array<Place, role_count> places;
 
  private:
-  struct Taken {
-    Use use;
-    kernport_array array;
-    bool written;
-    kernport_dnn_role in_place;
-  };
-
-  Extents take(Taken taken, const std::optional<Extents>& shape);
-  void check_form(const Taken& taken);
-  void check_apart(const Taken& later);
-  bool keep(const Result<>& result);
+  Extents take(const Use& use, const std::optional<Extents>& shape, kernport_dnn_role in_place);
+  Extents take_sound(const Use& use, const kernport_array& array,
+                     const std::optional<Extents>& shape, kernport_dnn_role in_place);
+  void check_form(const Use& use, const kernport_array& array);
+  // Its place is set. It must be apart from the others, unless both are only read.
+  void add_role(kernport_dnn_role role, const char* name, kernport_dnn_role in_place);
   void refuse(fmt::string_view message, fmt::format_args args);
 
-  std::vector<Taken> taken_;
+  template <class T>
+  bool keep(const Result<T>& result) {
+    if (!result && !error_) error_ = result.error();
+    return result.has_value();
+  }
+
+  std::array<const char*, role_count> names_{};
+  std::uint64_t written_ = 0;  // a bit for each role
   bool fits_nchw_ = true;
   bool fits_nhwc_ = true;
   std::optional<Error> error_;

@@ -74,12 +74,20 @@ inline constexpr kernport_dnn_extension table = {
     },
     [](kernport_plugin_queue* queue, const Task* task, std::uint32_t id,
        const kernport_dnn_operand* operands, std::uint32_t count) {
-      Addresses at{};
-      for (std::size_t role = 0; role < std::min<std::size_t>(count, at.size()); ++role)
-        if (const auto* buffer = sdk::object_or_null<Buffer>(operands[role].buffer))
+      return sdk::guard([&]() -> Result<> {
+        Addresses at{};
+        for (std::size_t role = 0; role < std::min<std::size_t>(count, at.size()); ++role) {
+          const auto* buffer = sdk::object_or_null<Buffer>(operands[role].buffer);
+          if (buffer == nullptr) continue;
           at[role] = Library::address_of(*buffer) + operands[role].offset;
-      return sdk::guard(
-          [&] { return Library::enqueue(sdk::object<Queue>(queue), sdk::widen(*task), id, at); });
+          // Only a plugin knows where a buffer begins.
+          if (reinterpret_cast<std::uintptr_t>(at[role]) % 16 != 0)
+            return sdk::fail(Status::bad_input,
+                             "an array is in a borrowed or wrapped buffer that does not begin at a "
+                             "multiple of 16 bytes: transform it first");
+        }
+        return Library::enqueue(sdk::object<Queue>(queue), sdk::widen(*task), id, at);
+      });
     }};
 
 }  // namespace kernport::dnn_tasks

@@ -130,6 +130,16 @@ TEST_P(DnnContext, ThreadsShareAContextOrHaveTheirOwn) {
   for (const Array& result : results) expect_close("y", result, y);
 }
 
+TEST_P(DnnContext, AGraphKeepsItsWorkWhenPlansAreForgotten) {
+  const Array images = put(x), filters = put(w), y = blank(y_shape), few = put(noise({4}));
+  const Graph graph =
+      unwrap(queue.record_graph([&] { return net.convolve(how, images, filters, y); }));
+  for (int ceiling = 1; ceiling <= 1025; ++ceiling)  // more than a plugin keeps
+    expect_done(net.activate({KERNPORT_DNN_CLIPPED_RELU, 1.0 * ceiling}, few, few));
+  expect_done(queue.replay(graph));
+  expect_close("y", y, expected());
+}
+
 TEST_P(DnnContext, TakesPartOfABatch) {
   const Array y = put(Values(y_shape));
   expect_done(net.convolve(how, unwrap(put(x).slice({{1, 2}})), put(w), unwrap(y.slice({{1, 2}}))));

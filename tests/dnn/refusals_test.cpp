@@ -35,6 +35,25 @@ TEST_P(DnnRefuses, ArraysThatAreNoTensors) {
   beyond.buffer = small.buffer().get();
   says(into(Array(queue, beyond)), "'y' is wrong");
   says(net.scale(2, Array(queue, beyond)), "outside its buffer");
+  for (const std::int64_t offset : {-4L, 4L, INT64_MAX - 3}) {
+    kernport_array moved = *x.get();
+    moved.offset = offset;
+    says(into(Array(queue, moved)), "outside its buffer");
+  }
+  kernport_array vast = *x.get();
+  vast.shape[0] = std::int64_t{1} << 60;  // its count of cells wraps to 0
+  says(into(Array(queue, vast)), "'y' is wrong");
+}
+
+TEST_P(DnnRefuses, BorrowedMemoryThatIsNotAligned) {
+  if (net.info().library == nullptr) GTEST_SKIP() << net.info().problem;
+  alignas(16) std::array<float, 5> cells = {0, -1, 2, -3, 4};
+  const Buffer buffer = unwrap(device().borrow(std::span(cells).subspan(1)));
+  const Array x = unwrap(Array::over(queue, buffer, KERNPORT_F32, {4})), y = t(4);
+  says(net.activate({}, x, y), "does not begin at a multiple of 16 bytes: transform it first");
+  expect_done(net.transform(x, y));
+  expect_done(net.activate({}, y, y));
+  EXPECT_EQ(get(y).cells, (std::vector<double>{0, 2, 0, 4}));
 }
 
 TEST_P(DnnRefuses, ResultsThatOverlap) {
@@ -53,6 +72,8 @@ TEST_P(DnnRefuses, ConvolutionsThatDoNotFit) {
   says(net.convolve({.groups = 4}, x, w, y), "'groups' is 4");
   says(net.convolve({.dilation = {1, 3}}, x, w, y), "spans 7 cells along W");
   says(net.convolve({.padding = {~0U, 0}}, x, w, y), "is at most");
+  says(net.convolve({.stride = {1 << 28, 1}, .padding = {1 << 28, 0}}, x, w, y),
+       "'padding' is 268435456 along H, but for this 'x' is at most 256");
   says(net.convolve({}, t(4, 5, 5), w, y), "'x' has 3 axes");
   says(net.convolve({}, x, w, t(4), {}, y), "'bias' has the shape [4], but must have [6]");
   says(net.convolve_backward({}, x, w, y, t(2, 4, 5, 4), {}), "'dx' has the shape");
@@ -65,6 +86,9 @@ TEST_P(DnnRefuses, OtherLayersThatDoNotFit) {
   says(net.pool({}, x, y), "must have [2, 3, 2, 2]");
   says(net.pool({.padding = {2, 0}}, x, y), "must exceed its 'padding' of 2");
   says(net.pool({.window = {0, 0}}, x, y), "'window' is 0");
+  says(net.pool({.window = {2, 600}, .padding = {0, 300}}, x, t(2, 3, 2, 1)), "at most 256");
+  says(net.activate({KERNPORT_DNN_ELU, 1e300}, x, y), "must be a positive f32");
+  says(net.batch_norm_infer({c, c, c, c, {}, {}, 1e-300}, x, y), "'epsilon' is 1e-300");
   says(net.pool({.kind = 3}, x, y), "3 is not a kind of pooling");
   says(net.activate({KERNPORT_DNN_ELU, -1}, x, y), "'coefficient' is -1");
   says(net.softmax(KERNPORT_DNN_PROBABILITIES, c, t(3)), "one axis");
@@ -90,6 +114,8 @@ TEST_P(DnnRefuses, SequencesThatDoNotFit) {
   says(net.recur(gru, {}, {values.x, values.weights, values.y, {}, t(1, 2, 4)}), "a GRU has no");
   says(net.recur({KERNPORT_DNN_GRU, 3, 4, 1, 3}, {}, values), "'directions' is 3");
   says(net.recur_backward(gru, {}, values, {}, values), "'memo' is NULL");
+  says(net.recur_backward(gru, {}, values, values.y.buffer(), {t(5, 2, 3), t(108), t(5, 2, 4)}),
+       "'memo' overlaps 'y'");
   if (net.info().library == nullptr) return;
   EXPECT_TRUE(failed_with(net.recur(gru, {}, values), Status::unsupported,
                           {"the cpu backend has no 'recur' in f32"}));
@@ -99,6 +125,11 @@ TEST_P(DnnRefuses, WhatItDoesNotKnow) {
   const Array x = t(4);
   says(dnn::Context().activate({}, x, x), "'context' is NULL");
   says(check(kernport_dnn_activate(net.get(), nullptr, x.get(), x.get())), "'activation' is NULL");
+  const kernport_dnn_activation unsized = {};
+  says(check(kernport_dnn_activate(net.get(), &unsized, x.get(), x.get())),
+       "'activation' is wrong: a struct's struct_size is 0");
+  const kernport_array bare = {};
+  says(check(kernport_dnn_softmax(net.get(), 0, &bare, x.get())), "'x' is wrong: a struct's");
   const struct {
     kernport_dnn_activation known;
     double newer;

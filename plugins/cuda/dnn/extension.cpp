@@ -3,6 +3,7 @@
 #include <climits>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "plan.hpp"
 
@@ -38,6 +39,7 @@ struct Session : sdk::Pinned {
   ~Session() {
     const InContext scope(device);
     plans.clear();
+    recorded.clear();
     if (handle != nullptr) cudnn.cudnnDestroy(handle);
   }
 
@@ -47,6 +49,8 @@ struct Session : sdk::Pinned {
   cudnnHandle_t handle = nullptr;
   std::optional<CUstream> stream;  // the handle's, unless that is a graph's
   Plans<Plan> plans;
+  // A graph may copy sequences' lengths out of their descriptors at each replay.
+  std::set<std::shared_ptr<Plan>> recorded;
 };
 
 Result<Session*> session_of(const Device& device) {
@@ -131,6 +135,8 @@ struct Library {
     KERNPORT_TRY(scope.entered());
     KERNPORT_TRY(use_stream(*session, queue.handle, queue.captures));
     KERNPORT_LET(plan, plan_for(*session, task));
+    if (queue.captures && task.lengths != nullptr)
+      session->recorded.insert(session->plans.of(task));
     for (const kernport_dnn_algorithm& each : plan->algorithms)
       if (each.id == id)
         return session->cudnn.check("run this layer", plan->run({at, each, queue}));

@@ -3,8 +3,8 @@
  *
  * A *tensor* is an array of f32 or f16 whose axes are N, C, H and W, in that order. Unless a call
  * asks for all four, the last may be left out. Its cells lie without gaps in either layout, from a
- * multiple of 16 bytes in its buffer. The tensors of one call have one type and one layout. Other
- * arrays follow the same rules, but are in C order.
+ * multiple of 16 bytes both in its buffer and in memory. The tensors of one call have one type and
+ * one layout. Other arrays follow the same rules, but are in C order.
  *
  * `dx` is the gradient of a loss with respect to `x`, and has its shape. Results are overwritten,
  * and overlap no other array of the call unless it says so. A call copies its arguments, puts its
@@ -187,7 +187,7 @@ KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax_backward(kernport_dnn
 typedef struct kernport_dnn_convolution {
   uint32_t struct_size;
   uint32_t stride[2];   /* default: 1 */
-  uint32_t padding[2];  /* zeros beyond both ends */
+  uint32_t padding[2];  /* zeros beyond both ends: at most 256, or the size of x */
   uint32_t dilation[2]; /* default: 1 */
   uint32_t groups;      /* default: 1 */
 } kernport_dnn_convolution;
@@ -216,7 +216,7 @@ typedef struct kernport_dnn_pooling {
   kernport_dnn_pooling_kind kind;
   uint32_t window[2];
   uint32_t stride[2];  /* default: the window */
-  uint32_t padding[2]; /* less than the window */
+  uint32_t padding[2]; /* less than the window, and limited as a convolution's */
 } kernport_dnn_pooling;
 
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_pool(kernport_dnn_context* context,

@@ -47,7 +47,7 @@ struct BatchNorm {
   Array mean = {};
   Array inverse_deviation = {};
   double epsilon = 1e-5;
-  double momentum = 0.1;
+  double momentum = 0.1;  // 0 is 0.1 too: to freeze the running values, leave them out
 };
 
 struct Recurrence {

@@ -3,7 +3,9 @@
  * libkernport_dnn has checked every task against the rules of dnn.h and against its buffers, and
  * has filled in the defaults. A task is a plain value, which a graph may keep for as long as it
  * likes, so a plugin hands out no plans: it may cache what it makes of a task. Any thread may call
- * any function, and all arguments are copied before it returns. */
+ * any function, and all arguments are copied before it returns.
+ *
+ * `enqueue` refuses an array whose address is no multiple of 16: only the plugin can tell. */
 #ifndef KERNPORT_EXTENSIONS_DNN_H
 #define KERNPORT_EXTENSIONS_DNN_H
 
