@@ -35,6 +35,7 @@ Result<Foreign> Foreign::make(kernport_device& device, const kernport_foreign_wo
     KERNPORT_LET(table, device.extensions.require(given.extension));
     foreign.extension = table;
   }
+  foreign.plugin_buffers.reserve(given.buffer_count);
   for (const kernport_buffer* buffer : foreign.buffers) {
     if (buffer == nullptr)
       return refuse("the foreign work's buffer {} is NULL", foreign.plugin_buffers.size());
