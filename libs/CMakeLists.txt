@@ -23,6 +23,7 @@ function(kernport_add_library name)
   install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()
 
+add_subdirectory(blas)
 add_subdirectory(dnn)
 add_subdirectory(lbm)
 add_subdirectory(mpi)

@@ -1,3 +1,4 @@
+add_subdirectory(shared/blas)
 add_subdirectory(shared/cuda_family)
 add_subdirectory(shared/opencl_c)
 

@@ -55,7 +55,7 @@ if(WIN32)
   list(APPEND suites windows)
 else()
   list(APPEND suites plugins command mpi checkpoint features bench conformance resilience hip
-       level_zero sdk abi python)
+       level_zero sdk abi python blas)
 endif()
 list(APPEND suites dnn)
 foreach(suite IN LISTS suites)

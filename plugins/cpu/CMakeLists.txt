@@ -19,3 +19,4 @@ kernport_add_plugin(cpu
   LIBRARIES Threads::Threads)
 
 add_subdirectory(dnn)
+kernport_add_blas(cpu blas/openblas.cpp)

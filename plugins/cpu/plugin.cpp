@@ -2,11 +2,13 @@
 #include <kernport/sdk/plugin.hpp>
 
 #include "backend.hpp"
+#include "blas/openblas.hpp"
 #include "dnn/extension.hpp"
 
 namespace kernport::cpu {
 
 const void* Device::extension(const Device* /*device*/, std::string_view name) {
+  if (const void* found = sdk::find_extension(name, {blas_extension()})) return found;
 #ifndef _WIN32  // A DLL does not record the sizes of its variables.
   if (const void* found = sdk::find_extension(name, {global_extension()})) return found;
 #endif

@@ -26,3 +26,4 @@ kernport_add_plugin(cuda
   LIBRARIES kernport_cuda_driver)
 
 add_subdirectory(dnn)
+kernport_add_blas(cuda blas/cublas.cpp blas/search.cpp)

@@ -43,6 +43,7 @@ struct Device : cuda_family::DriverCalls<Device, Api> {
   std::string architecture;
   int driver_version = 0;
   mutable std::shared_ptr<void> dnn;  // what dnn/1 keeps, from its first use
+  std::shared_ptr<void> blas;         // made on first use, in blas/cublas.cpp
 };
 
 template <class Handle, auto release>

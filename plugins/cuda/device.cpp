@@ -89,6 +89,7 @@ std::uint32_t Device::attribute(CUdevice_attribute which) const {
 
 Device::~Device() {
   dnn.reset();  // while there is a context
+  blas.reset();
   if (context != nullptr) api.cuDevicePrimaryCtxRelease(handle);
 }
 

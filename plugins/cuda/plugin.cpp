@@ -1,6 +1,7 @@
 // The entry of the CUDA plugin, and its extensions.
 #include <kernport/sdk/plugin.hpp>
 
+#include "blas/cublas.hpp"
 #include "dnn/extension.hpp"
 #include "extensions/extensions.hpp"
 #include "shared/cuda_family/template.hpp"
@@ -12,6 +13,7 @@ const void* Device::extension(const Device* device, std::string_view name) {
       sdk::find_extension(name, {link_extension(), cuda_family::template_extension<Compiler>()});
   if (table != nullptr || device == nullptr) return table;
   if (const void* found = sdk::find_extension(name, {dnn_extension()})) return found;
+  if (const void* found = sdk::find_extension(name, {blas_extension()})) return found;
   return sdk::find_extension(
       name,
       {cooperative_extension(*device), fill_extension(*device), free_memory_extension(*device),

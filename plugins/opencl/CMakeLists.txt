@@ -15,3 +15,4 @@ kernport_add_plugin(opencl
   LIBRARIES kernport_opencl_c Threads::Threads)
 target_include_directories(kernport_plugin_opencl SYSTEM PRIVATE
                            ${KERNPORT_OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+kernport_add_blas(opencl blas/clblast.cpp)

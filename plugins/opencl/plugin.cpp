@@ -2,11 +2,13 @@
 #include <kernport/sdk/plugin.hpp>
 
 #include "backend.hpp"
+#include "blas/clblast.hpp"
 
 namespace kernport::opencl {
 
 const void* Device::extension(const Device* device, std::string_view name) {
   if (device == nullptr) return sdk::find_extension(name, {link_extension()});
+  if (const void* found = sdk::find_extension(name, {blas_extension()})) return found;
   const auto has = [&](cl_device_info what) {
     return device_value<cl_bool>(device->id, what) != 0;
   };

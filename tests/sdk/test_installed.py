@@ -35,6 +35,7 @@ def test_every_header_and_plugin_is_installed(prefix):
 
     folders = [ROOT / "core/include", ROOT / "sdk/include", ROOT / "libs/lbm/include"]
     folders.append(ROOT / "libs/dnn/include")
+    folders.append(ROOT / "libs/blas/include")
     if (BUILD / "lib/libkernport_mpi.so").exists():
         folders.append(ROOT / "libs/mpi/include")
     headers = {name for folder in folders for name in names(folder, "*.h*")}

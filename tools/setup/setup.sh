@@ -15,6 +15,7 @@ cores=$(nproc)
     libboost-context-dev libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin pocl-opencl-icd
     python3-dev python3-mpmath python3-numpy python3-pil python3-pytest python3-venv
     libdnnl-dev
+    libblas-test libclblast1 libopenblas0-pthread
   )
 }
 
