@@ -19,8 +19,9 @@ import numpy as np
 
 from kernport import ndimage
 
-# CuPy adds in f32. The inputs lie in [0, 1).
+# CuPy has its sums in f32, and its coordinates too. The inputs lie in [0, 1).
 TOLERANCE = 1e-5
+TOLERANCE_BY_SIDE = float(np.finfo(np.float32).eps) * 3
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,11 @@ def median_ms(call: Callable[[], object], wait: Callable[[], object], repeats: i
     return 1000 * statistics.median(times)
 
 
-def agree(ours: Any, theirs: Any) -> bool:
+def agree(ours: Any, theirs: Any, tolerance: float) -> bool:
     if (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype):
         return False
     ours, theirs = ours.astype(np.float32), theirs.astype(np.float32)
-    return bool(abs(ours - theirs).max() <= TOLERANCE * max(float(abs(theirs).max()), 1))
+    return bool(abs(ours - theirs).max() <= tolerance * max(float(abs(theirs).max()), 1))
 
 
 def main() -> int:
@@ -100,7 +101,8 @@ def main() -> int:
             continue
         cells = noise > 0.1 if case.function.startswith("binary") else noise
         calls = case.bound(ndimage, cells, np.asarray), case.bound(peer, cells, cupy.asarray)
-        is_right = agree(*(call() for call in calls))  # this also warms both up
+        tolerance = TOLERANCE_BY_SIDE * options.side if case.function == "zoom" else TOLERANCE
+        is_right = agree(calls[0](), calls[1](), tolerance)  # this also warms both up
         ours, theirs = (median_ms(c, noise.device.synchronize, options.repeats) for c in calls)
         name = f"`{case.function}`, {case.label}".removesuffix(", ")
         ratio = f"{theirs / ours:.2f}" if is_right else "results differ"
