@@ -3,7 +3,9 @@ if(NOT TARGET kernport_plugin_hip)
 endif()
 
 add_subdirectory(nvidia)
-add_subdirectory(rocm)
+if(NOT KERNPORT_SANITIZE)  # only the heavy checks run these
+  add_subdirectory(rocm)
+endif()
 
 find_package(Boost 1.74 QUIET COMPONENTS context)
 if(NOT TARGET Boost::context)

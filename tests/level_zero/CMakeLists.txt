@@ -35,6 +35,10 @@ endforeach()
 
 run_features_on(level_zero ${on_test_driver})
 
+if(KERNPORT_SANITIZE)  # only the heavy checks run the rest
+  return()
+endif()
+
 # The plugin once more, with waits that can be removed.
 get_target_property(sources kernport_plugin_level_zero SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/plugins/level_zero/)

@@ -16,7 +16,7 @@ target_include_directories(kernport_bench PUBLIC ..
 target_link_libraries(kernport_bench PUBLIC kernport::core
                       PRIVATE kernport_fmt nlohmann_json::nlohmann_json)
 
-if(TARGET kernport_plugin_cuda)
+if(TARGET kernport_plugin_cuda AND NOT KERNPORT_SANITIZE)
   add_executable(kernport-cuda-overhead cuda_overhead.cpp)
   target_link_libraries(kernport-cuda-overhead PRIVATE kernport::core kernport_cuda_driver)
   add_dependencies(kernport-cuda-overhead kernport_plugin_cuda)

@@ -8,7 +8,7 @@ set_target_properties(example_convnet PROPERTIES OUTPUT_NAME convnet
 add_dependencies(example_convnet kernport_plugin_cpu)
 
 get_property(with_cudnn GLOBAL PROPERTY KERNPORT_WITH_CUDNN)
-if(with_cudnn)
+if(with_cudnn AND NOT KERNPORT_SANITIZE)
   add_executable(kernport-dnn-bench dnn_bench.cpp)
   target_include_directories(kernport-dnn-bench SYSTEM PRIVATE ${KERNPORT_CUDNN_INCLUDE_DIR}
                              ${KERNPORT_CUDA_INCLUDE_DIR})
