@@ -122,7 +122,7 @@ def can_unroll(offsets: NDArray[np.int64], most: int) -> bool:
 
 
 def busy_axes(offsets: NDArray[np.int64]) -> list[int]:
-    return [axis for axis, is_used in enumerate(offsets.any(axis=0)) if is_used]
+    return [int(axis) for axis in np.flatnonzero(offsets.any(axis=0))]
 
 
 def laid_out(offsets: NDArray[np.int64], layout: Layout) -> tuple[Offset, ...]:
