@@ -1,5 +1,6 @@
 // kernport/blas.h
 #include <atomic>
+#include <kernport/arrays.hpp>
 
 #include "dispatcher.hpp"
 #include "shared/abi.hpp"
@@ -49,9 +50,14 @@ kernport_status kernport_blas_create(kernport_device* device, kernport_queue* qu
                                      const kernport_blas_options* options,
                                      kernport_blas** out_blas) {
   return libs::guard([&]() -> Result<> {
+    KERNPORT_TRY(libs::require(out_blas, "out_blas"));
+    *out_blas = nullptr;
     KERNPORT_TRY(libs::require(device, "device"));
     KERNPORT_TRY(libs::require(queue, "queue"));
-    KERNPORT_TRY(libs::require(out_blas, "out_blas"));
+    // Only a buffer tells which device a queue is of.
+    KERNPORT_LET(empty, Array::zeros(Queue::share(queue), KERNPORT_F32, {0}));
+    if (empty.buffer().info().device != device)
+      return libs::refuse("'queue' is on another device than 'device'");
     KERNPORT_LET(chosen, options ? libs::read_struct(options) : kernport_blas_options{});
     if (chosen.policy > KERNPORT_BLAS_NO_LIBRARY)
       return libs::refuse("{} is no kernport_blas_policy", chosen.policy);

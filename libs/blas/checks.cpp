@@ -103,8 +103,10 @@ Result<> settle_operand(Call& call, const Parameter& parameter, const kernport_d
 
   const std::int64_t span = extent.span(operand.step);
   if (span == 0 || call.count == 0) return {};
-  if (!is_matrix && span > largest)
-    return refuse("'{}' spans {} elements, but the most is {}", name, span, largest);
+  // To find where a backward vector starts, libraries count real and imaginary parts apart.
+  const std::int64_t most = operand.step < 0 && is_complex(call.type) ? largest / 2 : largest;
+  if (!is_matrix && span > most)
+    return refuse("'{}' spans {} elements, but the most is {}", name, span, most);
   if (call.count > 1 && parameter.operand == &Call::c &&
       !keeps_matrices_apart(operand, extent, call.count))
     return refuse("the matrices of '{}' overlap at a stride of {}", name, operand.batch_stride);

@@ -9,7 +9,8 @@ if(NOT EXISTS "${KERNPORT_CUDA_INCLUDE_DIR}/cuda.h")
 endif()
 
 add_library(kernport_cuda_driver STATIC
-  driver/api.cpp driver/binary.cpp driver/jit_link.cpp driver/nvrtc.cpp driver/toolkit.cpp)
+  driver/api.cpp driver/binary.cpp driver/jit_link.cpp driver/nvrtc.cpp driver/packages.cpp
+  driver/toolkit.cpp)
 target_include_directories(kernport_cuda_driver SYSTEM PUBLIC ${KERNPORT_CUDA_INCLUDE_DIR})
 target_include_directories(kernport_cuda_driver INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kernport_cuda_driver PUBLIC kernport_cuda_family)
@@ -26,4 +27,4 @@ kernport_add_plugin(cuda
   LIBRARIES kernport_cuda_driver)
 
 add_subdirectory(dnn)
-kernport_add_blas(cuda blas/cublas.cpp blas/search.cpp)
+kernport_add_blas(cuda blas/cublas.cpp)

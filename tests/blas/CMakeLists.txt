@@ -1,4 +1,5 @@
 kernport_add_test(blas_test SOURCES refusals_test.cpp routines_test.cpp queues_test.cpp
+                                    long_vectors_test.cpp
                   LIBRARIES kernport_test_support kernport::blas)
 
 # netlib's programs are not built with sanitizers, so they could not load such a library.

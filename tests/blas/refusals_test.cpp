@@ -68,6 +68,7 @@ TEST_F(BlasRefusals, HugeNumbersDoNotWrapAround) {
   expect(blas.scal<float>(2, 2, {x, -1}), {"offset of 'x' is negative"});
   expect(blas.scal<float>(2, 2, {x, 0, INT64_MIN}), {"increment of 'x'"});
   expect(blas.scal<float>(5, 2, {x, 0, wide / 2}), {"'x' spans", "the most is"});
+  expect(blas.copy<Complex>(3, {x, 0, -600'000'000}, y), {"'x' spans", "the most is 1073741823"});
   expect(blas.ger<float>(by_rows, 3, 3, 1, x, y, {a, 0, most}), {"leading dimension of 'a'"});
   expect(blas.gbmv<float>(by_rows, plain, 1, 1, wide, wide, 1, a, x, 0, y), {"of 'band'"});
   expect(blas.gemm<double>(by_rows, plain, plain, wide, wide, wide, 1, a, x, 0, y), {"'a' spans"});
@@ -106,6 +107,20 @@ TEST_F(BlasRefusals, CallersInCGetErrorsForNullsAndWrongNumbers) {
   EXPECT_TRUE(failed_with(Blas::create(device(), queue, 7), Status::bad_input, {"policy"}));
   EXPECT_TRUE(failed_with(Blas::create(device(), {}), Status::bad_input, {"'queue'"}));
   EXPECT_EQ(blas.supports<float>(1000), KERNPORT_ABSENT);
+}
+
+TEST_F(BlasRefusals, AQueueOfAnotherDeviceMakesNoHandle) {
+  const Result<Device> other = Device::open({.backend = "opencl"});
+  if (!other) GTEST_SKIP() << other.error().message;
+  EXPECT_TRUE(failed_with(Blas::create(*other, queue), Status::bad_input, {"another device"}));
+}
+
+TEST_F(BlasRefusals, ABufferMustNotBeginWithinANumber) {
+  alignas(16) std::array<float, 16> memory = {};
+  const Buffer odd = unwrap(device().wrap_buffer(&memory[1], 48));
+  expect(blas.swap<double>(6, x, odd), {"swap: ", "multiple of 8 bytes"});
+  EXPECT_OK(blas.swap<std::complex<float>>(6, x, odd));
+  ASSERT_OK(queue.finish());
 }
 
 TEST_F(BlasRefusals, ARoutineThatNothingProvidesSaysWhy) {

@@ -2,6 +2,7 @@
 #include "openblas.hpp"
 
 #include "backend.hpp"
+#include "long_vectors.hpp"
 #include "shared/blas/forwarding.hpp"
 
 namespace kernport::cpu::openblas {
@@ -23,20 +24,23 @@ std::string symbol(kernport_blas_routine routine, kernport_blas_type type) {
 struct Loaded {
   std::string name;
   Functions functions;
+  void* count_threads;
 };
 
 Result<Loaded> load() {
   KERNPORT_LET(library, open_first("OpenBLAS", "KERNPORT_OPENBLAS",
                                    sdk::on_windows
                                        ? std::vector<std::string>{"libopenblas.dll", "openblas.dll"}
-                                       : std::vector<std::string>{"libopenblas.so.0"}));
+                                       : files_named("libopenblas.so.0")));
   void* const get_config = library.symbol("openblas_get_config");
+  void* const count_threads = library.symbol("openblas_get_num_threads");
   const std::string config = get_config ? call_as<const char*>(get_config) : "";
-  if (config.empty() || config.find("USE64BITINT") != config.npos)
+  if (config.empty() || count_threads == nullptr || config.find("USE64BITINT") != config.npos)
     return sdk::fail(Status::not_found, library.location() +
                                             " is not an OpenBLAS with 32-bit integers: set "
                                             "KERNPORT_OPENBLAS to the file of one");
-  return Loaded{config.substr(0, config.find(' ', config.find(' ') + 1)), {library, symbol}};
+  return Loaded{
+      config.substr(0, config.find(' ', config.find(' ') + 1)), {library, symbol}, count_threads};
 }
 
 // For work that runs later: each operand's `buffer` has been replaced by its memory.
@@ -75,6 +79,19 @@ template <class Real, bool complex>
 void run(void* function, const Call& call) {
   if (run_irregular<Real>(function, call)) return;
   const std::array<Real, 2> alpha = rounded<Real>(call.alpha), beta = rounded<Real>(call.beta);
+  if (would_overrun_scratch(call, call_as<int>(sdk::once<load>()->count_threads))) {
+    using T = std::conditional_t<complex, std::complex<Real>, Real>;
+    const auto value = [](const std::array<Real, 2>& parts) {
+      if constexpr (complex)
+        return T(parts[0], parts[1]);
+      else
+        return parts[0];
+    };
+    const auto start = [](const Operand& operand) { return static_cast<T*>(address(operand)); };
+    return PlainLoops<T>{call,          value(alpha),  value(beta),
+                         start(call.a), start(call.x), start(call.y)}
+        .run();
+  }
   const auto number = [](const std::array<Real, 2>& parts) {
     if constexpr (complex)
       return parts.data();
@@ -124,9 +141,15 @@ Result<kernport_blas_library> open(Device& /*device*/) {
 Result<> enqueue(Device& /*device*/, Queue& queue, const Call& given) {
   Work work = {sdk::once<load>()->functions.of(given), given};
   Call& call = work.call;
-  for (Operand* operand : {&call.x, &call.y, &call.a, &call.b, &call.c, &call.result})
-    if (const Buffer* buffer = sdk::object_or_null<Buffer>(operand->buffer))
-      operand->buffer = reinterpret_cast<kernport_plugin_buffer*>(buffer->data);
+  // A complex number needs only the alignment of its parts.
+  const std::int64_t part_bytes = index_of(call.type) % 2 == 0 ? sizeof(float) : sizeof(double);
+  for (Operand* operand : {&call.x, &call.y, &call.a, &call.b, &call.c, &call.result}) {
+    const Buffer* const buffer = sdk::object_or_null<Buffer>(operand->buffer);
+    if (buffer == nullptr) continue;
+    KERNPORT_TRY(require_aligned(reinterpret_cast<std::uintptr_t>(buffer->data),
+                                 std::min(part_bytes, operand->element_bytes)));
+    operand->buffer = reinterpret_cast<kernport_plugin_buffer*>(buffer->data);
+  }
 
   // So little takes less time than waking a thread for it.
   if (std::max({call.m, call.n, call.k}) <= 32 && call.count == 1 && queue.timeline->is_idle()) {

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <kernport/sdk/files.hpp>
-#include <kernport/sdk/process.hpp>
+#include "shared/vendor_library.hpp"
 
 namespace kernport::cpu::dnn {
 namespace {
@@ -12,27 +11,17 @@ struct Versioned : sdk::Symbols {
   KERNPORT_SYMBOL(dnnl_version);
 };
 
-std::string find_onednn() {
-  if (std::string chosen = sdk::environment("KERNPORT_ONEDNN"); !chosen.empty()) return chosen;
-  std::string file = fmt::format("libdnnl.so.{}", DNNL_VERSION_MAJOR);
-  if (sdk::Library::open_for_good(file)) return file;
-  for (const std::filesystem::path& prefix : sdk::search_path("CONDA_PREFIX")) {
-    std::error_code ignored;
-    if (exists(prefix / "lib" / file, ignored)) return sdk::text_of(prefix / "lib" / file);
-  }
-  return file;
-}
-
 Result<OneDnn> load_onednn() {
-  const std::string file = find_onednn();
-  const Result<Versioned> any = sdk::load_symbols<Versioned>(file);
-  if (!any)
-    return sdk::fail(
-        Status::not_found,
-        fmt::format("oneDNN {} is missing or unusable: install it, as with `apt install "
-                    "libdnnl{}`, or set KERNPORT_ONEDNN to its file ({})",
-                    DNNL_VERSION_MAJOR, DNNL_VERSION_MAJOR, any.error().message));
-  const dnnl_version_t& version = *any->dnnl_version();
+  const std::string major = std::to_string(DNNL_VERSION_MAJOR);
+  KERNPORT_LET(
+      found, vendor_library::open_first("oneDNN " + major, "KERNPORT_ONEDNN",
+                                        vendor_library::files_named("libdnnl.so." + major),
+                                        "install it, as with `apt install libdnnl" + major + "`"));
+  const std::string file = found.location();
+  const Versioned any{sdk::Symbols(found)};
+  if (any.missing != nullptr)
+    return sdk::fail(Status::not_found, file + " is not oneDNN: set KERNPORT_ONEDNN to its file");
+  const dnnl_version_t& version = *any.dnnl_version();
   if (version.major != DNNL_VERSION_MAJOR)
     return sdk::fail(Status::not_found,
                      fmt::format("{} is {}, but kernport was built with the headers of version {}",

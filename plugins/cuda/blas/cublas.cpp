@@ -9,7 +9,7 @@
 #include <mutex>
 
 #include "backend.hpp"
-#include "search.hpp"
+#include "driver/packages.hpp"
 #include "shared/blas/forwarding.hpp"
 
 namespace kernport::cuda::cublas {
@@ -53,6 +53,20 @@ struct Loaded : sdk::Symbols {
         code);
   }
 };
+
+// Best first, of the releases that a driver of this version can run.
+std::vector<std::string> cublas_files(int driver_version) {
+  std::vector<std::string> files;
+  for (int major = std::clamp(driver_version / 1000, 11, 13); major >= 11; --major) {
+    const std::string name = sdk::on_windows ? fmt::format("cublas64_{}.dll", major)
+                                             : fmt::format("libcublas.so.{}", major);
+    // Before CUDA 13, each package has a folder of its own.
+    const char* const package = major == 13 ? "cu13" : "cublas";
+    for (std::string& file : files_named(name, package_directories(package, driver_version)))
+      files.push_back(std::move(file));
+  }
+  return files;
+}
 
 Result<Loaded> load() {
   KERNPORT_LET(driver, start_driver());
@@ -179,14 +193,9 @@ Code run(void* handle, const Call& call, const void* alpha, const void* beta) {
 }
 
 Result<> enqueue(Device& device, Queue& queue, const Call& call) {
-  // A kernel that meets such an address loses the device.
   for (const Operand* operand : {&call.x, &call.y, &call.a, &call.b, &call.c, &call.result})
-    if (operand->buffer &&
-        sdk::object<Buffer>(operand->buffer).handle % operand->element_bytes != 0)
-      return sdk::fail(
-          Status::bad_input,
-          fmt::format("cuBLAS needs a wrapped buffer to begin on a multiple of {} bytes",
-                      operand->element_bytes));
+    if (const Buffer* buffer = sdk::object_or_null<Buffer>(operand->buffer))
+      KERNPORT_TRY(require_aligned(buffer->handle, operand->element_bytes));
   // No routine has both numbers from the caller and numbers in a buffer.
   const bool on_device = call.result.buffer != nullptr || call.routine == KERNPORT_BLAS_ROTG ||
                          call.routine == KERNPORT_BLAS_ROTMG || call.routine == KERNPORT_BLAS_ROTM;

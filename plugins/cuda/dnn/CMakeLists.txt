@@ -8,7 +8,8 @@ endif()
 
 target_sources(kernport_plugin_cuda PRIVATE
   convolution.cpp cudnn.cpp extension.cpp layers.cpp plan.cpp recurrence.cpp transformer.cpp)
-target_include_directories(kernport_plugin_cuda PRIVATE ${PROJECT_SOURCE_DIR}/libs/dnn/include)
+target_include_directories(kernport_plugin_cuda PRIVATE
+                           ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/libs/dnn/include)
 target_include_directories(kernport_plugin_cuda SYSTEM PRIVATE ${KERNPORT_CUDNN_INCLUDE_DIR})
 target_compile_definitions(kernport_plugin_cuda PRIVATE KERNPORT_WITH_DNN)
 set_property(GLOBAL PROPERTY KERNPORT_WITH_CUDNN ON)

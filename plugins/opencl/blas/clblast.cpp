@@ -35,8 +35,9 @@ std::string symbol(kernport_blas_routine routine, kernport_blas_type type) {
 }
 
 Result<Functions> load() {
-  KERNPORT_LET(library, open_first("CLBlast", "KERNPORT_CLBLAST",
-                                   {sdk::on_windows ? "clblast.dll" : "libclblast.so.1"}));
+  KERNPORT_LET(library,
+               open_first("CLBlast", "KERNPORT_CLBLAST",
+                          files_named(sdk::on_windows ? "clblast.dll" : "libclblast.so.1")));
   if (library.symbol("CLBlastSgemm") == nullptr)
     return sdk::fail(Status::not_found,
                      library.location() + " is not CLBlast: set KERNPORT_CLBLAST to its file");

@@ -6,11 +6,12 @@
 
 #include <array>
 #include <kernport/sdk/boundary.hpp>
-#include <kernport/sdk/library.hpp>
-#include <kernport/sdk/process.hpp>
+
+#include "shared/vendor_library.hpp"
 
 namespace kernport::blas_forwarding {
 
+using namespace vendor_library;
 using Call = kernport_blas_call;
 using Operand = kernport_blas_operand;
 
@@ -101,19 +102,11 @@ Returned call_as(void* function, Args... args) {
   return reinterpret_cast<Returned (*)(Args...)>(function)(args...);
 }
 
-// Opens the file that the variable names, or else the first of `files` that loads.
-[[nodiscard]] inline Result<sdk::Library> open_first(const std::string& product,
-                                                     const char* variable,
-                                                     std::vector<std::string> files) {
-  if (std::string chosen = sdk::environment(variable); !chosen.empty()) files = {std::move(chosen)};
-  std::string reason;
-  for (const std::string& file : files) {
-    Result<sdk::Library> library = sdk::Library::open_for_good(file);
-    if (library) return library;
-    if (reason.empty()) reason = library.error().message;
-  }
-  return sdk::fail(Status::not_found, product + " is missing (" + reason +
-                                          "): install it, or set " + variable + " to its file");
+// A library crashes on a wrapped buffer that begins within a number, or loses the device.
+[[nodiscard]] inline Result<> require_aligned(std::uint64_t start, std::int64_t bytes) {
+  if (start % bytes == 0) return {};
+  return sdk::fail(Status::bad_input, "an operand's buffer must begin on a multiple of " +
+                                          std::to_string(bytes) + " bytes");
 }
 
 // A number as a library takes it: one or two of `Real`.
