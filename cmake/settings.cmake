@@ -3,6 +3,7 @@ include(GNUInstallDirs)
 
 option(KERNPORT_WERROR "Treat warnings as errors" OFF)
 set(KERNPORT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+set(KERNPORT_SANITIZE_EXCEPT "" CACHE STRING "Those of their checks to leave out, such as vptr")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -65,4 +66,7 @@ if(KERNPORT_SANITIZE)
   add_compile_options(-fsanitize=${KERNPORT_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${KERNPORT_SANITIZE})
+  if(KERNPORT_SANITIZE_EXCEPT)
+    add_compile_options(-fno-sanitize=${KERNPORT_SANITIZE_EXCEPT})
+  endif()
 endif()

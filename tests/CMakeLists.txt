@@ -2,11 +2,6 @@ find_package(GTest REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-# These checks of every pointer are a third of the time to compile. The product keeps them.
-if(KERNPORT_SANITIZE MATCHES undefined)
-  add_compile_options(-fno-sanitize=null,alignment,vptr)
-endif()
-
 # clang-tidy looks for its settings beside the unity sources.
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 
