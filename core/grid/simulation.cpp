@@ -5,7 +5,7 @@
 #include "grid/explain.hpp"
 #include "grid/stopwatch.hpp"
 #include "grid/storage/shaping.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 
 using namespace kernport;
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
-#include "runtime/backend.hpp"
 #include "runtime/build.hpp"
-#include "runtime/host.hpp"
+#include "runtime/loader/backend.hpp"
+#include "runtime/loader/host.hpp"
 
 namespace kernport::runtime {
 

@@ -4,11 +4,11 @@
 #include <kernport/runtime.h>
 
 #include "runtime/compiler.hpp"
-#include "runtime/extensions.hpp"
 #include "runtime/health.hpp"
 #include "runtime/in_flight.hpp"
+#include "runtime/loader/extensions.hpp"
+#include "runtime/loader/selection.hpp"
 #include "runtime/pool.hpp"
-#include "runtime/selection.hpp"
 #include "support/counted.hpp"
 
 struct kernport_device : kernport::Counted<kernport_device> {

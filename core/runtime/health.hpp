@@ -4,8 +4,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "runtime/backend.hpp"
-#include "runtime/host.hpp"
+#include "runtime/loader/backend.hpp"
+#include "runtime/loader/host.hpp"
 
 namespace kernport::runtime {
 

@@ -5,7 +5,7 @@
 #include "grid/arrays/kernels.hpp"
 #include "grid/arrays/layout.hpp"
 #include "grid/storage/array.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

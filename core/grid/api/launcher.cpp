@@ -2,7 +2,7 @@
 #include "grid/kernels/launcher.hpp"
 
 #include "grid/program.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 #include "support/abi.hpp"
 
 using namespace kernport;

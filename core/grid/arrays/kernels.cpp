@@ -6,7 +6,7 @@
 #include "codegen/language/parse.hpp"
 #include "grid/kernels/launcher.hpp"
 #include "grid/storage/overlap.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::arrays {

@@ -5,7 +5,7 @@
 #include "codegen/ir/totals.hpp"
 #include "grid/arrays/view.hpp"
 #include "grid/storage/shaping.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "codegen/lower/reduction.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 
 namespace kernport::grid {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "codegen/schedule/schedule.hpp"
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::grid {

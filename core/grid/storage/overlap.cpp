@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 
 namespace kernport::grid {
 namespace {

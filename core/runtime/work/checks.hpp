@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "runtime/buffer.hpp"
+#include "runtime/resources/buffer.hpp"
 #include "support/fail.hpp"
 
 namespace kernport::runtime {

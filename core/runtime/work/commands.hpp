@@ -12,11 +12,11 @@
 #include <optional>
 #include <span>
 
-#include "runtime/buffer.hpp"
-#include "runtime/image.hpp"
-#include "runtime/module.hpp"
+#include "runtime/resources/buffer.hpp"
+#include "runtime/resources/image.hpp"
+#include "runtime/resources/module.hpp"
+#include "runtime/trace.hpp"
 #include "runtime/work/box.hpp"
-#include "runtime/work/trace.hpp"
 
 namespace kernport::runtime {
 

@@ -1,7 +1,7 @@
 // An event: a point in a queue's work.
 #pragma once
 
-#include "runtime/resource.hpp"
+#include "runtime/resources/resource.hpp"
 
 struct kernport_event : kernport::runtime::Resource<kernport_event> {
   using Resource::Resource;

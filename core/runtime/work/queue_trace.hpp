@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "runtime/device.hpp"
-#include "runtime/work/trace.hpp"
+#include "runtime/trace.hpp"
 
 namespace kernport::runtime {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "runtime/resource.hpp"
+#include "runtime/resources/resource.hpp"
 
 // Part of its module: a reference to a kernel is a reference to the module.
 struct kernport_kernel {

@@ -1,7 +1,7 @@
 // The C functions of kernels.
 #include <kernport/launch.h>
 
-#include "runtime/module.hpp"
+#include "runtime/resources/module.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

@@ -1,4 +1,4 @@
-#include "runtime/attachment.hpp"
+#include "runtime/work/private_api.hpp"
 
 #include "runtime/work/queue.hpp"
 

@@ -1,5 +1,5 @@
 // Narrows the devices down by backend, then by name, then by features, and takes the best.
-#include "runtime/selection.hpp"
+#include "runtime/loader/selection.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -1,11 +1,11 @@
 // Where plugins are looked for, and which files count.
-#include "runtime/discovery.hpp"
+#include "runtime/loader/discovery.hpp"
 
 #include <map>
 
 #include "platform/library.hpp"
 #include "platform/system.hpp"
-#include "runtime/plugin_file.hpp"
+#include "runtime/loader/plugin_file.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 

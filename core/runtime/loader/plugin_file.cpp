@@ -1,5 +1,5 @@
 // Judges and loads the files of plugins.
-#include "runtime/plugin_file.hpp"
+#include "runtime/loader/plugin_file.hpp"
 
 #include "platform/files.hpp"
 #include "platform/library.hpp"

@@ -1,5 +1,5 @@
 // The C functions of modules.
-#include "runtime/module.hpp"
+#include "runtime/resources/module.hpp"
 
 #include "support/abi.hpp"
 #include "support/fail.hpp"

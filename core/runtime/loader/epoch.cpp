@@ -1,5 +1,5 @@
 // Counts the epochs.
-#include "runtime/epoch.hpp"
+#include "runtime/loader/epoch.hpp"
 
 #include <cstdlib>
 #include <new>

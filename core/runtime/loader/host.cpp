@@ -1,5 +1,5 @@
 // The functions that plugins call back.
-#include "runtime/host.hpp"
+#include "runtime/loader/host.hpp"
 
 #include "platform/per_thread.hpp"
 #include "support/abi.hpp"

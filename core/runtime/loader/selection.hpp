@@ -3,7 +3,7 @@
 
 #include <kernport/runtime.h>
 
-#include "runtime/backend.hpp"
+#include "runtime/loader/backend.hpp"
 
 namespace kernport::runtime {
 

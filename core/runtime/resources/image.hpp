@@ -3,7 +3,7 @@
 
 #include <kernport/image.h>
 
-#include "runtime/resource.hpp"
+#include "runtime/resources/resource.hpp"
 
 struct kernport_image : kernport::runtime::Resource<kernport_image> {
   kernport_image(kernport_device& owner, const kernport_image_format& its_format,

@@ -1,5 +1,5 @@
 // Streams the trace into a temporary file, which takes its name when the process exits.
-#include "runtime/work/trace.hpp"
+#include "runtime/trace.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -8,7 +8,7 @@
 
 #include "platform/process.hpp"
 #include "platform/system.hpp"
-#include "runtime/epoch.hpp"
+#include "runtime/loader/epoch.hpp"
 #include "support/log.hpp"
 #include "support/whole_file.hpp"
 

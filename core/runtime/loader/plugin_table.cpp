@@ -1,8 +1,8 @@
 // What a plugin's table must be for core to use it.
-#include "runtime/plugin_table.hpp"
+#include "runtime/loader/plugin_table.hpp"
 
-#include "runtime/host.hpp"
-#include "runtime/plugin_file.hpp"
+#include "runtime/loader/host.hpp"
+#include "runtime/loader/plugin_file.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

@@ -1,10 +1,10 @@
 // Where buffers come from, and their C functions.
-#include "runtime/buffer.hpp"
+#include "runtime/resources/buffer.hpp"
 
 #include <kernport/interop.h>
 #include <kernport/modules.h>
 
-#include "runtime/module.hpp"
+#include "runtime/resources/module.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 

@@ -1,5 +1,5 @@
 // Checks formats and samplings, and the C functions of images and views.
-#include "runtime/image.hpp"
+#include "runtime/resources/image.hpp"
 
 #include <array>
 

@@ -10,8 +10,8 @@
 #include <mutex>
 #include <span>
 
-#include "runtime/discovery.hpp"
-#include "runtime/epoch.hpp"
+#include "runtime/loader/discovery.hpp"
+#include "runtime/loader/epoch.hpp"
 
 namespace kernport::runtime {
 

@@ -1,5 +1,5 @@
 // Checks extensions' tables, so that the rest of core can call them without looking.
-#include "runtime/extensions.hpp"
+#include "runtime/loader/extensions.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,9 +1,9 @@
 // The backends of this process, and the C functions that list them.
-#include "runtime/backend.hpp"
+#include "runtime/loader/backend.hpp"
 
 #include "platform/system.hpp"
-#include "runtime/host.hpp"
-#include "runtime/plugin_table.hpp"
+#include "runtime/loader/host.hpp"
+#include "runtime/loader/plugin_table.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"

@@ -1,7 +1,7 @@
 // A buffer of the plugin's, and where it came from.
 #pragma once
 
-#include "runtime/resource.hpp"
+#include "runtime/resources/resource.hpp"
 
 struct kernport_buffer : kernport::runtime::Resource<kernport_buffer> {
   enum class Kind { pooled, pinned, managed, borrowed, wrapped, global };
