@@ -154,4 +154,9 @@ Result<std::vector<Candidate>> rank_fusions(const FusedTask& task, const FusionR
   return candidates;
 }
 
+Failure cannot_fuse(int steps, Error obstacle) {
+  obstacle.message.insert(0, fmt::format("{} steps cannot be fused: ", steps));
+  return Failure(std::move(obstacle));
+}
+
 }  // namespace kernport::codegen

@@ -15,4 +15,7 @@ struct Candidate {
 [[nodiscard]] Result<std::vector<Candidate>> rank_fusions(const FusedTask& task,
                                                           const FusionRequest& request);
 
+// The error for a request whose steps meet this obstacle.
+[[nodiscard]] Failure cannot_fuse(int steps, Error obstacle);
+
 }  // namespace kernport::codegen

@@ -1,5 +1,5 @@
 // kernport/launcher.h
-#include "grid/kernels/launcher.hpp"
+#include "grid/arrays/launcher.hpp"
 
 #include "grid/program.hpp"
 #include "runtime/work/private_api.hpp"

@@ -5,8 +5,8 @@
 
 #include "codegen/language/parse.hpp"
 #include "grid/kernels/ahead_of_time.hpp"
-#include "grid/kernels/executor.hpp"
-#include "grid/storage/shaping.hpp"
+#include "grid/kernels/module_name.hpp"
+#include "grid/site/shaping.hpp"
 #include "support/abi.hpp"
 
 using namespace kernport;
@@ -14,21 +14,6 @@ using namespace kernport;
 namespace {
 
 bool is_type(kernport_type type) { return type >= 1 && type <= codegen::all_types.size(); }
-
-std::vector<bool> find_changed_fields(const codegen::Program& program) {
-  std::vector<bool> is_changed(program.fields.size());
-  for (const codegen::Kernel& kernel : program.kernels) {
-    for (const codegen::Store& store : kernel.stores) is_changed[store.field] = true;
-    if (kernel.body.empty()) continue;
-    for (const codegen::FieldUse& use : footprint_of(program, kernel).fields)
-      if (use.written) is_changed[use.field] = true;
-  }
-  for (const codegen::Block* block : {&program.init, &program.step, &program.finish})
-    for (const codegen::Action& action : *block)
-      if (const auto* swap = std::get_if<codegen::Swap>(&action))
-        is_changed[swap->first] = is_changed[swap->second] = true;
-  return is_changed;
-}
 
 Result<> describe(const kernport_program& parsed, std::size_t index,
                   kernport_field_info* out_info) {
@@ -52,17 +37,6 @@ Result<> describe(const std::string& name, codegen::Type type, kernport_scalar_i
 }
 
 }  // namespace
-
-kernport_program::kernport_program(codegen::Program parsed)
-    : ir(std::move(parsed)),
-      features(needs_f64(ir) ? KERNPORT_FEATURE_F64 : 0),
-      is_changed(find_changed_fields(ir)) {}
-
-Result<> kernport_program::check_runs_on(const Device& device) const {
-  const kernport_device_info info = device.info();
-  if ((features & ~info.features & KERNPORT_FEATURE_F64) == 0) return {};
-  return fail(Status::unsupported, "the program needs f64, which {} lacks", info.name);
-}
 
 const char* kernport_type_name(kernport_type type) {
   return is_type(type) ? name_of(static_cast<codegen::Type>(type)).data() : nullptr;

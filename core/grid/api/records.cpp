@@ -1,7 +1,7 @@
 // kernport/records.h
 #include <kernport/records.h>
 
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 #include "support/abi.hpp"
 
 using namespace kernport;

@@ -1,13 +1,13 @@
 // kernport/simulation.h
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 
 #include <cstring>
 #include <optional>
 
 #include "codegen/split/boxes.hpp"
+#include "grid/site/shaping.hpp"
 #include "grid/split/device.hpp"
 #include "grid/split/place.hpp"
-#include "grid/storage/shaping.hpp"
 #include "support/abi.hpp"
 #include "support/log.hpp"
 

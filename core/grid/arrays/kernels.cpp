@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "codegen/language/parse.hpp"
-#include "grid/kernels/launcher.hpp"
+#include "grid/arrays/launcher.hpp"
 #include "grid/storage/overlap.hpp"
 #include "runtime/work/private_api.hpp"
 #include "support/fail.hpp"

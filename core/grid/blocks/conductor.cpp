@@ -58,7 +58,7 @@ Result<bool> Conductor::perform(codegen::Actions actions, std::uint64_t round) {
 }
 
 Result<> Conductor::call(int kernel) {
-  KERNPORT_TRY(require_fields(fields_, executor_.footprint(kernel)));
+  KERNPORT_TRY(fields_.require_all(executor_.footprint(kernel)));
   KERNPORT_TRY(member_ != nullptr ? member_->enqueue(kernel, scalars_)
                                   : executor_.enqueue(kernel, fields_.arrays(), scalars_));
   for (const codegen::Reduction& reduction : program_.kernels[kernel].reductions)

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

@@ -53,14 +53,9 @@ Result<> Rehearsal::call(int kernel) {
                       program_.totals[total].name);
   for (const codegen::Reduction& reduction : called.reductions) has_value_[reduction.total] = true;
 
-  KERNPORT_TRY(require_fields(fields_, executor_.footprint(kernel)));
+  KERNPORT_TRY(fields_.require_all(executor_.footprint(kernel)));
   return member_ != nullptr ? member_->prepare(kernel)
                             : executor_.prepare(kernel, fields_.arrays());
-}
-
-Result<> require_fields(Fields& fields, const codegen::Footprint& footprint) {
-  for (const codegen::FieldUse& use : footprint.fields) KERNPORT_TRY(fields.require(use.field));
-  return {};
 }
 
 }  // namespace kernport::grid

@@ -44,7 +44,4 @@ class Rehearsal {
   std::uint64_t actions_ = 0;  // of this `play`
 };
 
-// Allocates those of a kernel's fields that have no memory yet.
-[[nodiscard]] Result<> require_fields(Fields& fields, const codegen::Footprint& footprint);
-
 }  // namespace kernport::grid

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grid/checkpoint/manifest.hpp"
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 
 namespace kernport::checkpoint {
 

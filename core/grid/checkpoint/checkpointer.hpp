@@ -3,7 +3,7 @@
 #pragma once
 
 #include "grid/checkpoint/directory.hpp"
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 
 struct kernport_checkpointer : kernport::Counted<kernport_checkpointer> {
  public:

@@ -6,7 +6,7 @@
 #include "grid/checkpoint/checksum.hpp"
 #include "grid/checkpoint/names.hpp"
 #include "grid/checkpoint/pieces.hpp"
-#include "grid/storage/shaping.hpp"
+#include "grid/site/shaping.hpp"
 
 namespace kernport::checkpoint {
 namespace {

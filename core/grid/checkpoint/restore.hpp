@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grid/checkpoint/directory.hpp"
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 
 namespace kernport::checkpoint {
 

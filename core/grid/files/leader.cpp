@@ -1,6 +1,6 @@
 #include "grid/files/leader.hpp"
 
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 
 namespace kernport::files {
 namespace {

@@ -8,7 +8,7 @@
 #include "grid/files/field.hpp"
 #include "grid/files/fortran_order.hpp"
 #include "grid/files/reader.hpp"
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 #include "grid/split/elements.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"

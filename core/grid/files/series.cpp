@@ -9,7 +9,7 @@
 #include "grid/files/collection.hpp"
 #include "grid/files/leader.hpp"
 #include "grid/files/snapshot.hpp"
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 #include "platform/system.hpp"
 #include "support/abi.hpp"
 #include "support/counted.hpp"

@@ -1,6 +1,6 @@
 #include "grid/files/snapshot.hpp"
 
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 #include "grid/storage/transfer.hpp"
 
 namespace kernport::files {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "grid/files/npy_header.hpp"
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 #include "platform/system.hpp"
 #include "support/abi.hpp"
 #include "support/scalar_text.hpp"

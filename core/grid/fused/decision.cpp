@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grid/tune/winners.hpp"
+#include "grid/kernels/winners.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -164,11 +164,6 @@ std::vector<int> doubled_fields(const codegen::TimeLoop& loop, const codegen::Ch
   for (const auto& [array, holder] : destinations_of(loop, chain))
     if (holder >= std::ssize(loop.program.fields)) doubled.push_back(array);
   return doubled;
-}
-
-Failure cannot_fuse(int steps, Error obstacle) {
-  obstacle.message.insert(0, fmt::format("{} steps cannot be fused: ", steps));
-  return Failure(std::move(obstacle));
 }
 
 }  // namespace kernport::grid

@@ -48,7 +48,4 @@ bool sweep_fits(const codegen::TimeLoop& loop, int depth, std::uint64_t steps);
 // The fields of which a sweep needs a second array.
 std::vector<int> doubled_fields(const codegen::TimeLoop& loop, const codegen::Chain& chain);
 
-// The error for a request whose steps meet this obstacle.
-[[nodiscard]] Failure cannot_fuse(int steps, Error obstacle);
-
 }  // namespace kernport::grid

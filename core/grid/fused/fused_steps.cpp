@@ -123,7 +123,8 @@ Result<double> FusedSteps::slowest_seconds_of(const std::function<Result<>()>& w
 
 Result<Decision> FusedSteps::or_plain(Result<Decision> decision) const {
   if (decision || decision.error().status == Status::device_lost) return decision;
-  if (const auto named = named_steps()) return cannot_fuse(*named, std::move(decision.error()));
+  if (const auto named = named_steps())
+    return codegen::cannot_fuse(*named, std::move(decision.error()));
   return Decision{std::move(decision.error().message)};
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/fuse/sweep.hpp"
-#include "grid/storage/fields.hpp"
+#include "grid/kernels/fields.hpp"
 
 namespace kernport::grid {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "codegen/fuse/choose.hpp"
 #include "codegen/ir/hash.hpp"
 #include "codegen/lower/lower.hpp"
 #include "codegen/print/print.hpp"
 #include "codegen/schedule/any_shape.hpp"
-#include "grid/fused/decision.hpp"
 #include "grid/storage/array.hpp"
 #include "grid/storage/exchange.hpp"
 #include "support/fail.hpp"
@@ -145,7 +145,7 @@ Result<std::string> emit(const codegen::Program& program, const Target& target) 
   }
   if (const int steps = target.request.fusion.steps.value_or(1); steps > 1) {
     Result<Function> sweep = made_up_sweep(program, target);
-    if (!sweep) return cannot_fuse(steps, std::move(sweep.error()));
+    if (!sweep) return codegen::cannot_fuse(steps, std::move(sweep.error()));
     functions.push_back(std::move(*sweep));
   }
   return source_of(functions, target);

@@ -6,7 +6,7 @@
 
 #include "codegen/ir/function.hpp"
 #include "codegen/schedule/plan.hpp"
-#include "grid/target.hpp"
+#include "grid/site/target.hpp"
 
 namespace kernport::grid {
 

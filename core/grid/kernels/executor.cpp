@@ -7,9 +7,10 @@
 #include "codegen/lower/lower.hpp"
 #include "codegen/lower/reduction.hpp"
 #include "codegen/print/print.hpp"
+#include "grid/kernels/module_name.hpp"
+#include "grid/kernels/winners.hpp"
 #include "grid/storage/halo.hpp"
 #include "grid/storage/overlap.hpp"
-#include "grid/tune/winners.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 

@@ -1,26 +1,15 @@
 // Runs the kernels of one program on arrays: plans them, compiles them and keeps them bound.
 #pragma once
 
-#include <functional>
 #include <list>
 #include <map>
 
 #include "grid/kernels/ahead_of_time.hpp"
 #include "grid/kernels/launch.hpp"
 #include "grid/kernels/totals.hpp"
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
-
-// For the cache's listing, traces and a compiler's messages.
-template <class Kernels, class NameOf = std::identity>
-std::string name_of_module(const Kernels& kernels, NameOf name_of = {}) {
-  constexpr std::size_t most = 4;
-  std::string name;
-  for (std::size_t at = 0; at < std::min(kernels.size(), most); ++at)
-    name.append(at == 0 ? "" : "+").append(std::invoke(name_of, kernels[at]));
-  return name;
-}
 
 int count_calls(const codegen::Block& block, int kernel);
 

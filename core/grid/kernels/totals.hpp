@@ -1,7 +1,7 @@
 // The scalars that live on the device: states and reductions. lower/reduction.hpp has the layout.
 #pragma once
 
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

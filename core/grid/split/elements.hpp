@@ -1,7 +1,7 @@
 // Copies between a split field and host memory that holds some of its elements in C order.
 #pragma once
 
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

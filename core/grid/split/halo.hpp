@@ -1,8 +1,8 @@
 // Fills the ghost layers of a member's fields from the cells of its neighbours, corners included.
 #pragma once
 
+#include "grid/kernels/fields.hpp"
 #include "grid/split/packing.hpp"
-#include "grid/storage/fields.hpp"
 
 namespace kernport::grid {
 

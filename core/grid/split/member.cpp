@@ -1,6 +1,5 @@
 #include "grid/split/member.hpp"
 
-#include "grid/blocks/rehearsal.hpp"
 #include "grid/split/shared_totals.hpp"
 
 namespace kernport::grid {
@@ -22,7 +21,7 @@ Result<> Member::prepare(int kernel) {
   KERNPORT_TRY(Result<codegen::Box>(needs.box));
   if (needs.kind == Needs::probes) {
     const int prober = share_.code.probers.at(kernel).kernel;
-    KERNPORT_TRY(require_fields(fields_, executor_.footprint(prober)));
+    KERNPORT_TRY(fields_.require_all(executor_.footprint(prober)));
     KERNPORT_TRY(executor_.prepare(prober, fields_.arrays()));
   }
   if (needs.kind != Needs::cells) return executor_.prepare(kernel, fields_.arrays());
@@ -42,7 +41,7 @@ Result<> Member::enqueue(int kernel, const Scalars& scalars) {
   }
   if (kind == Needs::probes) {
     const int prober = share_.code.probers.at(kernel).kernel;
-    KERNPORT_TRY(require_fields(fields_, executor_.footprint(prober)));
+    KERNPORT_TRY(fields_.require_all(executor_.footprint(prober)));
     KERNPORT_TRY(replicas_.merge_for(prober));
     KERNPORT_TRY(executor_.enqueue(prober, fields_.arrays(), scalars));
     KERNPORT_TRY(share_probes(site_, executor_.totals(), kernel));

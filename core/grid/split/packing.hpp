@@ -1,7 +1,7 @@
 // The copies that move a box of an array to or from one stretch of a buffer.
 #pragma once
 
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

@@ -1,7 +1,7 @@
 // Turns the site of a whole grid into that of one member of a team.
 #pragma once
 
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

@@ -4,7 +4,7 @@
 // waits for as long as it can, so a list of receivers costs no message in each step.
 #pragma once
 
-#include "grid/storage/fields.hpp"
+#include "grid/kernels/fields.hpp"
 
 namespace kernport::grid {
 

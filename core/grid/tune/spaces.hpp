@@ -1,8 +1,8 @@
 // The schedules that the tuner may try for a kernel or for the fused sweep, and how it builds them.
 #pragma once
 
+#include "grid/kernels/winners.hpp"
 #include "grid/tune/search.hpp"
-#include "grid/tune/winners.hpp"
 #include "grid/tune/workbench.hpp"
 
 namespace kernport::grid {

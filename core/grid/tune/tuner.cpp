@@ -64,7 +64,7 @@ class Tuner {
   Result<> unless_optional(Result<> fusing) const {
     const std::optional<int> named = named_steps();
     if (fusing || !named) return {};
-    return cannot_fuse(*named, std::move(fusing.error()));
+    return codegen::cannot_fuse(*named, std::move(fusing.error()));
   }
 
   Result<> add_kernel(int kernel) {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "grid/storage/fields.hpp"
+#include "grid/kernels/fields.hpp"
 
 namespace kernport::grid {
 

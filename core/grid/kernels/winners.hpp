@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/fuse/sweep.hpp"
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

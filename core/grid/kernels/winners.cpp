@@ -1,5 +1,5 @@
 // A note holds the gain and the budget in thousandths, and then the schedule's text.
-#include "grid/tune/winners.hpp"
+#include "grid/kernels/winners.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "codegen/ir/hash.hpp"
-#include "grid/kernels/executor.hpp"
+#include "grid/kernels/module_name.hpp"
 
 namespace kernport::grid {
 namespace {

@@ -1,5 +1,5 @@
 // How the cells of a simulation's fields are read and written, whether its grid is split or not.
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 #include "grid/split/elements.hpp"
 
 using namespace kernport;

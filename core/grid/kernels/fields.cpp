@@ -1,4 +1,4 @@
-#include "grid/storage/fields.hpp"
+#include "grid/kernels/fields.hpp"
 
 #include <algorithm>
 
@@ -24,6 +24,11 @@ Result<const Array*> Fields::require(int field) {
     array = std::move(fresh);
   }
   return &array;
+}
+
+Result<> Fields::require_all(const codegen::Footprint& footprint) {
+  for (const codegen::FieldUse& use : footprint.fields) KERNPORT_TRY(require(use.field));
+  return {};
 }
 
 void Fields::bind(int field, Array array) {

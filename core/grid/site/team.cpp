@@ -1,4 +1,4 @@
-#include "grid/split/team.hpp"
+#include "grid/site/team.hpp"
 
 #include <mutex>
 #include <utility>

@@ -4,8 +4,8 @@
 #include "grid/blocks/conductor.hpp"
 #include "grid/blocks/step_graph.hpp"
 #include "grid/fused/fused_steps.hpp"
-#include "grid/milestone.hpp"
 #include "grid/program.hpp"
+#include "grid/simulation/milestone.hpp"
 #include "grid/storage/transfer.hpp"
 #include "grid/tune/tuner.hpp"
 

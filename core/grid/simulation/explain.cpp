@@ -1,10 +1,10 @@
-#include "grid/explain.hpp"
+#include "grid/simulation/explain.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "grid/tune/winners.hpp"
+#include "grid/kernels/winners.hpp"
 #include "support/text.hpp"
 
 namespace kernport::grid {

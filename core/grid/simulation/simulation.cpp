@@ -1,10 +1,10 @@
-#include "grid/simulation.hpp"
+#include "grid/simulation/simulation.hpp"
 
 #include <algorithm>
 
-#include "grid/explain.hpp"
+#include "grid/simulation/explain.hpp"
+#include "grid/site/shaping.hpp"
 #include "grid/stopwatch.hpp"
-#include "grid/storage/shaping.hpp"
 #include "runtime/work/private_api.hpp"
 
 using namespace kernport;

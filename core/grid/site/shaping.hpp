@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 namespace kernport::grid {
 

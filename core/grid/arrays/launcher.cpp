@@ -1,10 +1,10 @@
-#include "grid/kernels/launcher.hpp"
+#include "grid/arrays/launcher.hpp"
 
 #include <algorithm>
 
 #include "codegen/ir/totals.hpp"
 #include "grid/arrays/view.hpp"
-#include "grid/storage/shaping.hpp"
+#include "grid/site/shaping.hpp"
 #include "runtime/work/private_api.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"

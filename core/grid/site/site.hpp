@@ -2,9 +2,9 @@
 #pragma once
 
 #include "codegen/split/share.hpp"
-#include "grid/split/team.hpp"
+#include "grid/site/target.hpp"
+#include "grid/site/team.hpp"
 #include "grid/storage/array.hpp"
-#include "grid/target.hpp"
 
 namespace kernport::grid {
 

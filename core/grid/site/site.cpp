@@ -1,4 +1,4 @@
-#include "grid/site.hpp"
+#include "grid/site/site.hpp"
 
 #include <algorithm>
 

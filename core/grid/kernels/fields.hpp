@@ -16,6 +16,8 @@ class Fields {
   int spare_of(int field) const { return field + static_cast<int>(homes_.size()); }
   // Allocates the field's array if it has none.
   [[nodiscard]] Result<const Array*> require(int field);
+  // The same for each field that a kernel touches.
+  [[nodiscard]] Result<> require_all(const codegen::Footprint& footprint);
   void bind(int field, Array array);
 
   // Only the names move.

@@ -1,4 +1,4 @@
-#include "grid/storage/shaping.hpp"
+#include "grid/site/shaping.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "grid/target.hpp"
+#include "grid/site/target.hpp"
 
 #include <algorithm>
 
