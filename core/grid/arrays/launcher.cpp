@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/ir/totals.hpp"
 #include "grid/arrays/view.hpp"
 #include "grid/site/shaping.hpp"
 #include "runtime/work/private_api.hpp"
@@ -42,9 +41,8 @@ Launcher::Launcher(const codegen::Program& program, Site site)
       site_(std::move(site)),
       executor_(program, site_),
       scalars_(program),
-      views_(program.fields.size()) {
-  for (const codegen::Total& total : program.totals) has_value_.push_back(!is_reduction(total));
-}
+      known_totals_(program),
+      views_(program.fields.size()) {}
 
 Result<> Launcher::enqueue(const Queue& queue, const kernport_kernel_call& call) {
   const std::lock_guard lock(mutex_);
@@ -65,19 +63,16 @@ Result<> Launcher::enqueue(const Queue& queue, const kernport_kernel_call& call)
   // A texture is a copy of one array, which it keeps alive.
   if (std::ranges::any_of(known->second, &Launch::has_textures)) known_.erase(known);
   KERNPORT_TRY(std::move(enqueued));
-  for (const codegen::Reduction& made : program_.kernels[kernel].reductions)
-    has_value_[made.total] = true;
+  known_totals_.note_run(kernel);
   return {};
 }
 
 Result<kernport_scalar> Launcher::total(const Queue& queue, int which) {
   const std::lock_guard lock(mutex_);
-  const codegen::Total& total = program_.totals[which];
-  if (!has_value_[which])
-    return refuse("'{}' has no value yet: no kernel that reduces it has run", total.name);
+  KERNPORT_TRY(known_totals_.check(which));
   const QueueLoan loan(site_.queue, queue);
   KERNPORT_LET(bits, executor_.totals().read(which));
-  return scalar_from_bits(total.type, bits);
+  return scalar_from_bits(program_.totals[which].type, bits);
 }
 
 Result<> Launcher::take_arguments(const kernport_kernel_call& call) {
@@ -153,10 +148,7 @@ Result<bool> Launcher::take_shapes(int kernel) {
 
 Result<std::vector<Launch>> Launcher::bind(const Queue& queue, int kernel) {
   const std::string& name = program_.kernels[kernel].name;
-  for (const int total : totals_read_by(program_.kernels[kernel]))
-    if (!has_value_[total])
-      return refuse("'{}' is read before it has a value: no kernel that reduces it has run",
-                    program_.totals[total].name);
+  KERNPORT_TRY(known_totals_.check_reads_of(kernel));
   for (const codegen::FieldUse& use : executor_.footprint(kernel).fields) {
     const Field& field = program_.fields[use.field];
     if (views_[use.field].buffer == nullptr)

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "grid/kernels/executor.hpp"
+#include "grid/kernels/known_totals.hpp"
 
 namespace kernport::grid {
 
@@ -36,7 +37,7 @@ class Launcher {
   Site site_;
   Executor executor_;
   Scalars scalars_;
-  std::vector<bool> has_value_;  // by total
+  KnownTotals known_totals_;
   std::map<Key, std::vector<Launch>> known_;
   // Of the call at hand. By field, with no buffer where it gives no array.
   std::vector<kernport_array> views_;

@@ -1,6 +1,5 @@
 #include "grid/blocks/conductor.hpp"
 
-#include "codegen/ir/totals.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
 
@@ -16,15 +15,13 @@ constexpr int rounds_between_polls = 8;
 
 Conductor::Conductor(const codegen::Program& program, const Site& site, Fields& fields,
                      Executor& executor, Member* member, const Scalars& scalars, Records& records)
-    : program_(program),
-      site_(site),
+    : site_(site),
       fields_(fields),
       executor_(executor),
       member_(member),
       scalars_(scalars),
-      records_(records) {
-  for (const codegen::Total& total : program.totals) has_value_.push_back(!is_reduction(total));
-}
+      records_(records),
+      known_totals_(program) {}
 
 Result<bool> Conductor::enqueue(codegen::Actions block, std::string_view name,
                                 std::optional<std::uint64_t> number) {
@@ -61,8 +58,7 @@ Result<> Conductor::call(int kernel) {
   KERNPORT_TRY(fields_.require_all(executor_.footprint(kernel)));
   KERNPORT_TRY(member_ != nullptr ? member_->enqueue(kernel, scalars_)
                                   : executor_.enqueue(kernel, fields_.arrays(), scalars_));
-  for (const codegen::Reduction& reduction : program_.kernels[kernel].reductions)
-    has_value_[reduction.total] = true;
+  known_totals_.note_run(kernel);
   return {};
 }
 

@@ -22,18 +22,12 @@ class Conductor {
   Conductor(const codegen::Program& program, const Site& site, Fields& fields, Executor& executor,
             Member* member, const Scalars& scalars, Records& records);
 
-  // A reduction has none until its kernel has run.
-  bool has_value(int total) const { return has_value_[total]; }
-  const std::vector<bool>& has_values() const { return has_value_; }
-  void set_has_values(const std::vector<bool>& by_total) {
-    std::copy(by_total.begin(), by_total.end(), has_value_.begin());
-  }
+  KnownTotals& known_totals() { return known_totals_; }
+  const KnownTotals& known_totals() const { return known_totals_; }
   // False from the start of a block to its end, which a failure never reaches.
   bool is_between_blocks() const { return is_between_blocks_; }
   void set_between_blocks(bool is_between) { is_between_blocks_ = is_between; }
-  Rehearsal rehearsal() const {
-    return {program_, fields_, executor_, member_, scalars_, has_value_};
-  }
+  Rehearsal rehearsal() const { return {fields_, executor_, member_, scalars_, known_totals_}; }
 
   // It is asked now and then while the loops of one block last long. It may be empty.
   void on_check_in(CheckIn check_in) { check_in_ = std::move(check_in); }
@@ -52,14 +46,13 @@ class Conductor {
   [[nodiscard]] Result<> check_in();
   std::string whereabouts() const;
 
-  const codegen::Program& program_;
   const Site& site_;
   Fields& fields_;
   Executor& executor_;
   Member* member_;
   const Scalars& scalars_;
   Records& records_;
-  std::vector<bool> has_value_;  // by total
+  KnownTotals known_totals_;
   bool is_between_blocks_ = true;
   CheckIn check_in_;
   std::set<const codegen::Loop*> warned_of_;

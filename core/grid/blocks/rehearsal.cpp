@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/ir/totals.hpp"
-#include "support/fail.hpp"
-
 namespace kernport::grid {
 
 Rehearsal::~Rehearsal() {
@@ -45,14 +42,8 @@ Result<> Rehearsal::play_once(codegen::Actions actions) {
 }
 
 Result<> Rehearsal::call(int kernel) {
-  const codegen::Kernel& called = program_.kernels[kernel];
-  if (std::ranges::count(has_value_, false) > 0)
-    for (const int total : totals_read_by(called))
-      if (!has_value_[total])
-        return refuse("'{}' is read before it has a value: no kernel that reduces it has run",
-                      program_.totals[total].name);
-  for (const codegen::Reduction& reduction : called.reductions) has_value_[reduction.total] = true;
-
+  KERNPORT_TRY(known_totals_.check_reads_of(kernel));
+  known_totals_.note_run(kernel);
   KERNPORT_TRY(fields_.require_all(executor_.footprint(kernel)));
   return member_ != nullptr ? member_->prepare(kernel)
                             : executor_.prepare(kernel, fields_.arrays());

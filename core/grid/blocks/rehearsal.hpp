@@ -2,6 +2,7 @@
 // before a field changes, and all kernels compile as one module.
 #pragma once
 
+#include "grid/kernels/known_totals.hpp"
 #include "grid/split/member.hpp"
 
 namespace kernport::grid {
@@ -13,15 +14,14 @@ inline constexpr std::uint64_t longest_step = 8192;
 
 class Rehearsal {
  public:
-  // `has_value` is by total. `member` is null unless the grid is split.
-  Rehearsal(const codegen::Program& program, Fields& fields, Executor& executor, Member* member,
-            const Scalars& scalars, std::vector<bool> has_value)
-      : program_(program),
-        fields_(fields),
+  // `member` is null unless the grid is split.
+  Rehearsal(Fields& fields, Executor& executor, Member* member, const Scalars& scalars,
+            KnownTotals known_totals)
+      : fields_(fields),
         executor_(executor),
         member_(member),
         scalars_(scalars),
-        has_value_(std::move(has_value)) {}
+        known_totals_(std::move(known_totals)) {}
   Rehearsal(const Rehearsal&) = delete;
   Rehearsal& operator=(const Rehearsal&) = delete;
   // Undoes its swaps.
@@ -34,12 +34,11 @@ class Rehearsal {
   [[nodiscard]] Result<> play_once(codegen::Actions actions);
   [[nodiscard]] Result<> call(int kernel);
 
-  const codegen::Program& program_;
   Fields& fields_;
   Executor& executor_;
   Member* member_;
   const Scalars& scalars_;
-  std::vector<bool> has_value_;
+  KnownTotals known_totals_;
   std::vector<codegen::Swap> swaps_;
   std::uint64_t actions_ = 0;  // of this `play`
 };

@@ -86,11 +86,9 @@ void kernport_simulation::forget_arrays() {
 }
 
 Result<kernport_scalar> kernport_simulation::total(int which) {
-  const codegen::Total& total = program_->ir.totals[which];
-  if (!conductor_.has_value(which))
-    return refuse("'{}' has no value yet: no kernel that reduces it has run", total.name);
+  KERNPORT_TRY(conductor_.known_totals().check(which));
   KERNPORT_LET(bits, executor_.totals().read(which));
-  return grid::scalar_from_bits(total.type, bits);
+  return grid::scalar_from_bits(program_->ir.totals[which].type, bits);
 }
 
 Result<> kernport_simulation::set_state(int total, const kernport_scalar& value) {
@@ -100,7 +98,7 @@ Result<> kernport_simulation::set_state(int total, const kernport_scalar& value)
 }
 
 grid::Milestone kernport_simulation::milestone() const {
-  return {scalars_.iteration(), initialised_, has_ended_, conductor_.has_values(),
+  return {scalars_.iteration(), initialised_, has_ended_, conductor_.known_totals().by_total(),
           conductor_.is_between_blocks()};
 }
 
@@ -108,7 +106,7 @@ void kernport_simulation::set_milestone(const grid::Milestone& milestone) {
   scalars_.set_iteration(milestone.iteration);
   initialised_ = milestone.is_initialised;
   has_ended_ = milestone.has_ended;
-  conductor_.set_has_values(milestone.has_value);
+  conductor_.known_totals().restore(milestone.has_value);
   conductor_.set_between_blocks(milestone.is_whole);
   step_graph_.forget();
 }
