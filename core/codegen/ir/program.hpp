@@ -89,6 +89,11 @@ struct Rule {
 
 constexpr bool changes_values(Rule::Kind rule) { return rule >= Rule::constant; }
 
+// Whether a read beyond the edge takes a cell of the grid.
+constexpr bool folds_back(Rule::Kind rule) {
+  return rule != Rule::none && rule != Rule::halo && rule != Rule::constant;
+}
+
 struct Sides {
   Rule low;
   Rule high;

@@ -6,11 +6,6 @@
 
 namespace kernport::codegen {
 
-// Whether a read beyond the edge takes a cell of the grid.
-constexpr bool folds_back(Rule::Kind rule) {
-  return rule != Rule::none && rule != Rule::halo && rule != Rule::constant;
-}
-
 // Refuses a kernel in which a cell of the box reads what another one stores.
 [[nodiscard]] Result<> check_folded_reads(const Program& program, const Kernel& kernel,
                                           const Shape& shape, const Box& box);

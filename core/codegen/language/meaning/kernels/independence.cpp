@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/schedule/folds.hpp"
-
 namespace kernport::codegen::language {
 namespace {
 
