@@ -7,7 +7,7 @@ else()
 endif()
 
 kernport_add_plugin(cpu
-  SOURCES plugin.cpp device.cpp compiler.cpp dialect.cpp buffer.cpp module.cpp queue.cpp
+  SOURCES plugin.cpp device.cpp compiler.cpp dialect.cpp buffer.cpp module.cpp kernel.cpp queue.cpp
           extensions/borrow.cpp extensions/cooperative.cpp extensions/fill.cpp
           extensions/free_memory.cpp extensions/host_call.cpp
           extensions/link.cpp extensions/managed.cpp extensions/native.cpp extensions/occupancy.cpp

@@ -14,8 +14,4 @@ sdk::Made<Kernel> Module::kernel(const std::string& name) const {
   return std::make_unique<Kernel>(Kernel{reinterpret_cast<Kernel::Function*>(function)});
 }
 
-Result<kernport_kernel_info> Kernel::describe() {
-  return kernport_kernel_info{.max_group_items = 1};
-}
-
 }  // namespace kernport::cpu

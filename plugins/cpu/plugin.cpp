@@ -1,9 +1,9 @@
 // The entry of the CPU plugin, and its extensions.
 #include <kernport/sdk/plugin.hpp>
 
-#include "backend.hpp"
 #include "blas/openblas.hpp"
 #include "dnn/extension.hpp"
+#include "extensions/extensions.hpp"
 
 namespace kernport::cpu {
 

@@ -11,7 +11,7 @@ if(NOT KERNPORT_LEVEL_ZERO_INCLUDE_DIR)
 endif()
 
 kernport_add_plugin(level_zero
-  SOURCES plugin.cpp device.cpp compiler.cpp buffer.cpp module.cpp queue.cpp
+  SOURCES plugin.cpp device.cpp compiler.cpp buffer.cpp module.cpp kernel.cpp queue.cpp
           extensions/fill.cpp extensions/graph.cpp extensions/host_call.cpp extensions/managed.cpp
           extensions/native.cpp extensions/pinned.cpp extensions/priority.cpp
           extensions/strided_copy.cpp extensions/timing.cpp

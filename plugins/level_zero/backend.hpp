@@ -177,14 +177,4 @@ class Queue : sdk::Pinned {
   std::deque<Marker> markers_;  // that were not yet seen to have happened
 };
 
-sdk::Extension fill_extension(const Gpu& gpu);
-sdk::Extension graph_extension();
-sdk::Extension host_call_extension();
-sdk::Extension managed_extension(const Gpu& gpu);
-sdk::Extension native_extension();
-sdk::Extension pinned_extension();
-sdk::Extension priority_extension();
-sdk::Extension strided_copy_extension();
-sdk::Extension timing_extension(const Gpu& gpu);
-
 }  // namespace kernport::level_zero

@@ -1,7 +1,7 @@
 // The entry of the Level Zero plugin, and its extensions.
 #include <kernport/sdk/plugin.hpp>
 
-#include "backend.hpp"
+#include "extensions/extensions.hpp"
 
 namespace kernport::level_zero {
 

@@ -6,7 +6,7 @@ if(NOT KERNPORT_OPENCL_INCLUDE_DIR)
 endif()
 
 kernport_add_plugin(opencl
-  SOURCES plugin.cpp device.cpp compiler.cpp buffer.cpp module.cpp queue.cpp
+  SOURCES plugin.cpp device.cpp compiler.cpp buffer.cpp module.cpp kernel.cpp queue.cpp
           extensions/borrow.cpp extensions/fill.cpp extensions/free_memory.cpp
           extensions/host_call.cpp extensions/image.cpp extensions/link.cpp extensions/managed.cpp
           extensions/native.cpp extensions/pinned.cpp extensions/priority.cpp

@@ -74,6 +74,9 @@ struct View {
 
 struct Kernel {
   [[nodiscard]] Result<kernport_kernel_info> describe() const { return info; }
+  // Returns the sub-buffers, which must live until the kernel is enqueued.
+  [[nodiscard]] Result<std::vector<Owned<cl_mem>>> set_arguments(
+      sdk::Arguments arguments, std::uint32_t shared_memory_bytes) const;
 
   Owned<cl_kernel> handle;
   std::string name;
@@ -139,18 +142,5 @@ struct Queue {
   std::unique_ptr<Buffer> stamp;
   Owned<cl_command_queue> stamp_queue;
 };
-
-sdk::Extension borrow_extension();
-sdk::Extension fill_extension();
-sdk::Extension free_memory_extension(cl_device_id device);
-sdk::Extension host_call_extension();
-sdk::Extension image_extension();
-sdk::Extension link_extension();
-sdk::Extension managed_extension(cl_device_id device);
-sdk::Extension native_extension();
-sdk::Extension pinned_extension();
-sdk::Extension priority_extension(cl_device_id device);
-sdk::Extension strided_copy_extension();
-sdk::Extension timing_extension();
 
 }  // namespace kernport::opencl

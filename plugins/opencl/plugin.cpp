@@ -1,8 +1,8 @@
 // The entry of the OpenCL plugin, and its extensions.
 #include <kernport/sdk/plugin.hpp>
 
-#include "backend.hpp"
 #include "blas/clblast.hpp"
+#include "extensions/extensions.hpp"
 
 namespace kernport::opencl {
 

@@ -1,7 +1,7 @@
 // "borrow/1": a buffer that owns nothing.
 #include <kernport/sdk/extensions/borrow.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 

@@ -3,7 +3,7 @@
 
 #include <kernport/sdk/extensions/cooperative.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -1,8 +1,8 @@
 // "fill/1", on all threads.
 #include <kernport/sdk/extensions/fill.hpp>
 
-#include "backend.hpp"
 #include "driver/transfer.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -1,7 +1,7 @@
 // "free_memory/1": what one more large allocation could have.
 #include <kernport/sdk/extensions/free_memory.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <kernport/sdk/extensions/global.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

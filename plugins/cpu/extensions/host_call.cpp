@@ -1,7 +1,7 @@
 // "host_call/1": on the queue's own thread, while other queues go on.
 #include <kernport/sdk/extensions/host_call.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

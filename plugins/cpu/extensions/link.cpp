@@ -1,8 +1,8 @@
 // "link/1": one shared library from several objects.
 #include <kernport/sdk/extensions/link.hpp>
 
-#include "backend.hpp"
 #include "driver/toolchain.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -1,7 +1,7 @@
 // "managed/1": every buffer is. Host and device are one, so hints have nothing to move.
 #include <kernport/sdk/extensions/managed.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -1,7 +1,7 @@
 // "native/1": a buffer is its pointer. With no vendor, the other handles are the plugin's own.
 #include <kernport/sdk/extensions/native.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

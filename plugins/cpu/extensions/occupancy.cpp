@@ -1,7 +1,7 @@
 // "occupancy/1": a thread runs one group at a time, of one item.
 #include <kernport/sdk/extensions/occupancy.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -1,7 +1,7 @@
 // "pinned/1": no copy is staged here, so it is ordinary memory.
 #include <kernport/sdk/extensions/pinned.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 

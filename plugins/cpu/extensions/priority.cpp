@@ -1,7 +1,7 @@
 // "priority/1": whenever a job ends, the most urgent queue that has one goes next.
 #include <kernport/sdk/extensions/priority.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 

@@ -2,8 +2,8 @@
 #include <cstring>
 #include <kernport/sdk/extensions/strided_copy.hpp>
 
-#include "backend.hpp"
 #include "driver/transfer.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

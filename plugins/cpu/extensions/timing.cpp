@@ -1,7 +1,7 @@
 // "timing/1": the queue's thread reads the steady clock.
 #include <kernport/sdk/extensions/timing.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::cpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <kernport/sdk/extensions/fill.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

@@ -3,8 +3,8 @@
 // events give it its place in ours.
 #include <kernport/sdk/extensions/graph.hpp>
 
-#include "backend.hpp"
 #include "driver/waits.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

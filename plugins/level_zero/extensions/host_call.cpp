@@ -2,8 +2,8 @@
 // event that the thread then signals.
 #include <kernport/sdk/extensions/host_call.hpp>
 
-#include "backend.hpp"
 #include "driver/waits.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

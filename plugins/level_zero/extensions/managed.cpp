@@ -1,7 +1,7 @@
 // "managed/1": shared allocations, which move between the host and the device.
 #include <kernport/sdk/extensions/managed.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <kernport/sdk/extensions/native.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

@@ -1,7 +1,7 @@
 // "pinned/1": host allocations, which kernels reach too.
 #include <kernport/sdk/extensions/pinned.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

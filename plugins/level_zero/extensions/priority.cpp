@@ -1,7 +1,7 @@
 // "priority/1": a queue is low, normal or high.
 #include <kernport/sdk/extensions/priority.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

@@ -2,7 +2,7 @@
 #include <kernport/sdk/extensions/strided_copy.hpp>
 #include <limits>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 #include "shared/rows.hpp"
 
 namespace kernport::level_zero {

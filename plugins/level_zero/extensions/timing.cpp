@@ -1,7 +1,7 @@
 // "timing/1": the device writes its clock to host memory, and then signals the event.
 #include <kernport/sdk/extensions/timing.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::level_zero {
 namespace {

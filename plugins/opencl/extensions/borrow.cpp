@@ -1,7 +1,7 @@
 // "borrow/1": CL_MEM_USE_HOST_PTR, on a device that was seen to keep no copy.
 #include <kernport/sdk/extensions/borrow.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

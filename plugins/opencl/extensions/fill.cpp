@@ -1,7 +1,7 @@
 // "fill/1", which OpenCL has as it is.
 #include <kernport/sdk/extensions/fill.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

@@ -1,7 +1,7 @@
 // "free_memory/1": only AMD's drivers tell.
 #include <kernport/sdk/extensions/free_memory.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

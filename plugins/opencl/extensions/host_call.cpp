@@ -2,7 +2,7 @@
 // driver's own callbacks will not do: one that blocks can stop every queue.
 #include <kernport/sdk/extensions/host_call.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

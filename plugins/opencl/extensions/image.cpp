@@ -4,7 +4,7 @@
 #include <array>
 #include <kernport/sdk/extensions/image.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

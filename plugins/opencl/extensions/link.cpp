@@ -1,7 +1,7 @@
 // "link/1": clCompileProgram for each source, and then clLinkProgram.
 #include <kernport/sdk/extensions/link.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

@@ -2,7 +2,7 @@
 // everything else works as on any buffer.
 #include <kernport/sdk/extensions/managed.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

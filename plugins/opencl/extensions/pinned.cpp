@@ -1,7 +1,7 @@
 // "pinned/1": a CL_MEM_ALLOC_HOST_PTR buffer, mapped for life, which kernels thus may not use.
 #include <kernport/sdk/extensions/pinned.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

@@ -2,7 +2,7 @@
 #include <array>
 #include <kernport/sdk/extensions/priority.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {

@@ -2,7 +2,7 @@
 #include <array>
 #include <kernport/sdk/extensions/strided_copy.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 #include "shared/rows.hpp"
 
 namespace kernport::opencl {

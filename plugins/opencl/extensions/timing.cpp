@@ -3,7 +3,7 @@
 // would be cheaper, but not every driver times those.
 #include <kernport/sdk/extensions/timing.hpp>
 
-#include "backend.hpp"
+#include "extensions.hpp"
 
 namespace kernport::opencl {
 namespace {
