@@ -1,5 +1,7 @@
 kernport_add_test(api_test
-                  SOURCES arrays_test.cpp bench_test.cpp builder_test.cpp launcher_test.cpp
+                  SOURCES arrays_test.cpp bench_test.cpp builder/expressions_test.cpp
+                          builder/programs_test.cpp builder/refusals_test.cpp
+                          builder/values_test.cpp launcher_test.cpp
                           runtime_test.cpp programs_test.cpp shapes_test.cpp simulation_test.cpp
                   LIBRARIES kernport_test_support kernport_bench nlohmann_json::nlohmann_json)
 target_include_directories(api_test PRIVATE ${PROJECT_SOURCE_DIR}/core)

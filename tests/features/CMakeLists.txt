@@ -13,7 +13,8 @@ set_tests_properties(opencl_features_test PROPERTIES LABELS heavy COST 1)
 # Runs those that lean most on a dialect or on native graphs again, for a backend whose stand-in
 # the other arguments, each NAME=VALUE, select. The rest pass too, but take as long again.
 function(run_features_on backend)
-  set(chosen test_atomics.py test_groups.py test_math.py test_statements.py test_textures.py
+  set(chosen test_atomics.py test_groups.py test_math.py test_statements.py test_stores.py
+             test_textures.py
              test_programs.py::test_states_reductions_repeats_and_records_have_numpys_bits)
   list(TRANSFORM chosen PREPEND ${PROJECT_SOURCE_DIR}/tests/features/)
   kernport_add_pytest(${backend}_features_test ${ARGN} KERNPORT_REQUIRE_BACKENDS=${backend}

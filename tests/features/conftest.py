@@ -12,6 +12,11 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("KERNPORT_COMMAND", ROOT / "build/bin/kernport")).resolve()
 BACKENDS = ["cpu", "cuda", "hip", "level_zero", "opencl"]
+RANDOM = np.random.default_rng(6)
+
+
+def noise(*shape, dtype=np.float64):
+    return RANDOM.standard_normal(shape).astype(dtype)
 
 
 def command(*arguments, backend="cpu", status=0):
