@@ -16,8 +16,7 @@ target_link_libraries(kernport_blas_shim PRIVATE kernport::blas)
 target_compile_options(kernport_blas_shim PRIVATE -Og)
 
 if(KERNPORT_EXAMPLES)
-  kernport_add_pytest(blas_programs_test CC=${CMAKE_C_COMPILER}
-                      KERNPORT_BLAS_LIBRARY=$<TARGET_FILE:kernport_blas>
+  kernport_add_pytest(blas_programs_test
                       KERNPORT_BLAS_SHIM=$<TARGET_FILE:kernport_blas_shim>
                       KERNPORT_BLAS_EXAMPLE=$<TARGET_FILE:example_blas_solver>)
 endif()

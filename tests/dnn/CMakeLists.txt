@@ -13,8 +13,7 @@ if(KERNPORT_EXAMPLES)
   add_library(ancient_onednn MODULE ancient_onednn.c)
   set_target_properties(ancient_onednn PROPERTIES
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  kernport_add_pytest(dnn_programs_test CC=${CMAKE_C_COMPILER}
-                      KERNPORT_DNN_LIBRARY=$<TARGET_FILE:kernport_dnn>
+  kernport_add_pytest(dnn_programs_test
                       KERNPORT_CONVNET=$<TARGET_FILE:example_convnet>
                       KERNPORT_ANCIENT_ONEDNN=$<TARGET_FILE:ancient_onednn>)
 endif()

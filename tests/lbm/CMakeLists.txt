@@ -3,6 +3,5 @@ kernport_add_test(lbm_test SOURCES flow_test.cpp method_test.cpp physics_test.cp
                   LIBRARIES kernport_test_support kernport::lbm)
 
 if(KERNPORT_EXAMPLES AND NOT WIN32)
-  kernport_add_pytest(lbm_programs_test CC=${CMAKE_C_COMPILER}
-                      KERNPORT_LBM_LIBRARY=$<TARGET_FILE:kernport_lbm>)
+  kernport_add_pytest(lbm_programs_test)
 endif()
