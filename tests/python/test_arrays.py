@@ -1,3 +1,5 @@
+"""Arrays behave as NumPy's, and share memory with them."""
+
 import gc
 import weakref
 

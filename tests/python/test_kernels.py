@@ -1,3 +1,5 @@
+"""Kernels, called as functions of arrays."""
+
 import threading
 
 import numpy as np

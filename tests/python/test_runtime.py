@@ -1,3 +1,5 @@
+"""Devices, queues, events, graphs and raw kernels."""
+
 import subprocess
 import sys
 import threading

@@ -1,3 +1,5 @@
+"""Simulations: their fields by name, their files, and how runs end."""
+
 import _thread
 import threading
 from pathlib import Path

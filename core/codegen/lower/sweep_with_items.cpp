@@ -1,3 +1,4 @@
+// A pass over a block by work items, each with one tile.
 #include "codegen/lower/handover.hpp"
 #include "codegen/lower/sweep.hpp"
 

@@ -1,3 +1,4 @@
+// A pass over a block by one thread's loops.
 #include <algorithm>
 
 #include "codegen/lower/interval.hpp"

@@ -1,3 +1,4 @@
+// A body as the code of one work item.
 #include <algorithm>
 
 #include "codegen/lower/body/group.hpp"

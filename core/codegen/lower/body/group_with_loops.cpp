@@ -1,3 +1,4 @@
+// A body as one thread's loops over the items of a group, one loop for each phase.
 #include "codegen/lower/body/group.hpp"
 #include "codegen/lower/body/phases.hpp"
 

@@ -1,3 +1,4 @@
+// How GCC and Clang make a shared library.
 #include "driver/conventions.hpp"
 
 namespace kernport::cpu {

@@ -1,3 +1,4 @@
+// How GCC and Clang make a DLL.
 #include "driver/conventions.hpp"
 
 namespace kernport::cpu {
