@@ -11,7 +11,7 @@ kernport_add_test(runtime_test
   SOURCES cache_test.cpp device_test.cpp resources_test.cpp support_test.cpp
   LIBRARIES kernport::core kernport::sdk kernport_support)
 kernport_add_test(runtime_work_test
-  SOURCES graph_test.cpp queue_test.cpp
+  SOURCES copy_test.cpp graph_test.cpp queue_test.cpp
   LIBRARIES kernport::core kernport::sdk kernport_platform)
 add_dependencies(runtime_test runtime_mock runtime_no_entry)
 add_dependencies(runtime_work_test runtime_mock)

@@ -73,7 +73,7 @@ struct kernport_queue : kernport::Counted<kernport_queue> {
   // Waits even if the device is lost, since work may still be touching host memory.
   [[nodiscard]] kernport::Result<> finish();
 
-  // See runtime/attachment.hpp.
+  // See private_api.hpp.
   void* attachment(std::shared_ptr<void> (*make)()) {
     const std::lock_guard lock(mutex_);
     if (!attachment_) attachment_ = make();
