@@ -50,7 +50,7 @@ function(kernport_add_pytest name)
   set_property(TEST ${name} PROPERTY TIMEOUT 900)
 endfunction()
 
-set(suites support language codegen runtime grid kernels api lbm)
+set(suites layout support language codegen runtime grid kernels api lbm)
 if(WIN32)
   list(APPEND suites windows)
 else()

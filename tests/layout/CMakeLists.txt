@@ -1,0 +1,1 @@
+kernport_add_pytest(layout_test)
