@@ -24,7 +24,7 @@ kernport_simulation::kernport_simulation(Ref<kernport_program> program, grid::Si
       ending_(codegen::ending_of(code_.step)) {}
 
 Result<> kernport_simulation::use_queue(Queue queue) {
-  if (site_.device.get() != &runtime::device_of(*queue.get()))
+  if (site_.device != queue.device())
     return refuse("the queue is on another device than the simulation");
   if (queue == site_.queue) return {};
   KERNPORT_TRY(site_.queue.finish());

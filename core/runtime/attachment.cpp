@@ -4,8 +4,6 @@
 
 namespace kernport::runtime {
 
-kernport_device& device_of(const kernport_queue& queue) { return *queue.device; }
-
 bool is_recording(kernport_queue& queue) { return queue.is_recording(); }
 
 bool kernels_reach(const kernport_buffer& buffer) { return buffer.kernels_reach_it(); }

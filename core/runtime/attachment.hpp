@@ -8,7 +8,6 @@
 
 namespace kernport::runtime {
 
-kernport_device& device_of(const kernport_queue& queue);
 bool is_recording(kernport_queue& queue);
 bool kernels_reach(const kernport_buffer& buffer);
 

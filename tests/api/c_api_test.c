@@ -67,6 +67,7 @@ static void a_kernel_runs_on_an_array(void) {
   CHECK(kernport_load(text, shape, 2, &sim) == KERNPORT_OK);
   CHECK(kernport_simulation_describe(sim, &info) == KERNPORT_OK);
   CHECK(kernport_queue_create(info.device, &queue) == KERNPORT_OK);
+  CHECK(kernport_queue_device(queue) == info.device);
   CHECK(kernport_array_zeros(queue, KERNPORT_I32, shape, 2, NULL, &array) == KERNPORT_OK);
   CHECK(kernport_simulation_use_queue(sim, queue) == KERNPORT_OK);
   CHECK(kernport_simulation_bind_array(sim, "count", &array) == KERNPORT_OK);

@@ -66,6 +66,11 @@ TEST_F(Runtime, AGraphNumbersItsNodesAndDrawsThem) {
   EXPECT_THAT(unwrap(graph.dot()), HasSubstr("n0 -> n1"));
 }
 
+TEST_F(Runtime, AQueueKnowsItsDevice) {
+  EXPECT_TRUE(unwrap(device().queue()).device() == device());
+  EXPECT_FALSE(Queue().device());
+}
+
 TEST_F(Runtime, OnlySharedMemoryIsOnTheHost) {
   EXPECT_EQ(unwrap(device().allocate_pinned(10)).on_host<float>().size(), 2U);
   EXPECT_TRUE(unwrap(device().allocate(10)).on_host<float>().empty());

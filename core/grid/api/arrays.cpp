@@ -5,7 +5,6 @@
 #include "grid/arrays/kernels.hpp"
 #include "grid/arrays/layout.hpp"
 #include "grid/storage/array.hpp"
-#include "runtime/attachment.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 
@@ -28,7 +27,7 @@ kernport_status derive(const View* array, const Item* items, std::uint32_t count
 Result<View> checked_for(kernport_queue* queue, const View* array) {
   KERNPORT_REQUIRE(queue, array);
   KERNPORT_LET(view, checked(array));
-  if (device_of(view).get() != &runtime::device_of(*queue))
+  if (device_of(view).get() != kernport_queue_device(queue))
     return refuse("the array is on another device than the queue");
   return view;
 }
@@ -66,7 +65,7 @@ kernport_status kernport_array_zeros(kernport_queue* queue, kernport_type type,
     KERNPORT_REQUIRE(queue, out_array);
     if (rank > 0) KERNPORT_REQUIRE(shape);
     KERNPORT_LET(chosen, read_struct(options));
-    KERNPORT_LET(made, arrays::allocate(Device::share(&runtime::device_of(*queue)), type,
+    KERNPORT_LET(made, arrays::allocate(Device::share(kernport_queue_device(queue)), type,
                                         {shape, rank}, chosen));
     const Queue work = Queue::share(queue);
     KERNPORT_TRY(work.fill(made.buffer, std::uint8_t{0}));

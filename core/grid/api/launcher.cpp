@@ -2,7 +2,6 @@
 #include "grid/kernels/launcher.hpp"
 
 #include "grid/program.hpp"
-#include "runtime/attachment.hpp"
 #include "support/abi.hpp"
 
 using namespace kernport;
@@ -11,8 +10,8 @@ struct kernport_launcher : Counted<kernport_launcher> {
   kernport_launcher(Ref<kernport_program> its_program, grid::Site site)
       : program(std::move(its_program)), launcher(program->ir, std::move(site)) {}
 
-  [[nodiscard]] Result<> check_queue(const kernport_queue& queue) const {
-    if (launcher.device().get() == &runtime::device_of(queue)) return {};
+  [[nodiscard]] Result<> check_queue(kernport_queue* queue) const {
+    if (launcher.device().get() == kernport_queue_device(queue)) return {};
     return refuse("the queue is on another device than the launcher");
   }
 
@@ -45,7 +44,7 @@ kernport_status kernport_launcher_enqueue(kernport_launcher* launcher, kernport_
                                           const kernport_kernel_call* call) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(launcher, queue, call);
-    KERNPORT_TRY(launcher->check_queue(*queue));
+    KERNPORT_TRY(launcher->check_queue(queue));
     KERNPORT_LET(whole, read_struct(call));
     if (whole.array_count > 0) KERNPORT_REQUIRE(call->arrays);
     if (whole.parameter_count > 0) KERNPORT_REQUIRE(call->parameters);
@@ -59,7 +58,7 @@ kernport_status kernport_launcher_get(kernport_launcher* launcher, kernport_queu
                                       const char* name, kernport_scalar* out_value) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(launcher, queue, name, out_value);
-    KERNPORT_TRY(launcher->check_queue(*queue));
+    KERNPORT_TRY(launcher->check_queue(queue));
     KERNPORT_LET(at, grid::find_named("reduction or state",
                                       grid::named_totals(launcher->program->ir), name));
     KERNPORT_LET(value, launcher->launcher.total(Queue::share(queue), at));

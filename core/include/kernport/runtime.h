@@ -149,6 +149,8 @@ KERNPORT_FALLIBLE kernport_status kernport_queue_create(kernport_device* device,
 KERNPORT_API void kernport_queue_retain(kernport_queue* queue);
 /* Releasing the last reference waits for the queue's work. */
 KERNPORT_API void kernport_queue_release(kernport_queue* queue);
+/* Not retained. NULL for NULL. */
+KERNPORT_API kernport_device* kernport_queue_device(kernport_queue* queue);
 
 /* These two wait until the copy has ended. */
 KERNPORT_FALLIBLE kernport_status kernport_queue_write(kernport_queue* queue, kernport_buffer* to,

@@ -142,6 +142,10 @@ kernport_status kernport_queue_native(kernport_queue* queue, void** out_handle) 
 void kernport_queue_retain(kernport_queue* queue) { retain(queue); }
 void kernport_queue_release(kernport_queue* queue) { release(queue); }
 
+kernport_device* kernport_queue_device(kernport_queue* queue) {
+  return queue != nullptr ? queue->device.get() : nullptr;
+}
+
 kernport_status kernport_queue_finish(kernport_queue* queue) {
   return with_queue(queue, [&](kernport_device&) -> Result<> {
     KERNPORT_TRY(queue->check_not_recording("be finished"));

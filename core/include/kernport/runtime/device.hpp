@@ -172,4 +172,6 @@ class Device
   }
 };
 
+inline Device Queue::device() const { return Device::share(kernport_queue_device(get())); }
+
 }  // namespace kernport

@@ -14,6 +14,8 @@
 
 namespace kernport {
 
+class Device;
+
 // Work for an extension that core does not know: see interop.h.
 struct ForeignWork {
   std::string extension;  // such as "blas/1"; may be empty
@@ -57,6 +59,8 @@ inline kernport_box c_box(const BoxSize& size) { return {size.row_bytes, size.ro
 // Offsets and sizes are in bytes.
 class Queue : public Handle<Queue, kernport_queue, kernport_queue_retain, kernport_queue_release> {
  public:
+  [[nodiscard]] inline Device device() const;  // defined in device.hpp
+
   // Copies that wait until they have ended
 
   template <PlainRange Range>
