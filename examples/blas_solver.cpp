@@ -15,7 +15,7 @@ constexpr std::int64_t side = 128, n = side * side;
 Result<> solve() {
   KERNPORT_LET(device, Device::open({.features = KERNPORT_FEATURE_F64}));
   KERNPORT_LET(queue, device.queue());
-  KERNPORT_LET(blas, blas::Blas::create(device, queue));
+  KERNPORT_LET(blas, blas::Blas::create(queue));
   KERNPORT_LET(program, Program::parse(laplacian));
   KERNPORT_LET(stencil, Launcher::create(program, device));
 

@@ -1,6 +1,5 @@
 // kernport/blas.h
 #include <atomic>
-#include <kernport/arrays.hpp>
 
 #include "dispatcher.hpp"
 #include "shared/abi.hpp"
@@ -46,28 +45,22 @@ blas::Operand as_member(kernport_blas_batch batch) {
 
 }  // namespace
 
-kernport_status kernport_blas_create(kernport_device* device, kernport_queue* queue,
-                                     const kernport_blas_options* options,
+kernport_status kernport_blas_create(kernport_queue* queue, const kernport_blas_options* options,
                                      kernport_blas** out_blas) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(out_blas, "out_blas"));
-    *out_blas = nullptr;
-    KERNPORT_TRY(libs::require(device, "device"));
     KERNPORT_TRY(libs::require(queue, "queue"));
-    // Only a buffer tells which device a queue is of.
-    KERNPORT_LET(empty, Array::zeros(Queue::share(queue), KERNPORT_F32, {0}));
-    if (empty.buffer().info().device != device)
-      return libs::refuse("'queue' is on another device than 'device'");
     KERNPORT_LET(chosen, options ? libs::read_struct(options) : kernport_blas_options{});
     if (chosen.policy > KERNPORT_BLAS_NO_LIBRARY)
       return libs::refuse("{} is no kernport_blas_policy", chosen.policy);
-    Result<blas::Vendor> vendor = vendor_by(chosen.policy, Device::share(device));
+    const Device device = Device::share(kernport_queue_device(queue));
+    Result<blas::Vendor> vendor = vendor_by(chosen.policy, device);
     // A library that is there, but fails, is no reason to be slow in silence.
     if (!vendor && (chosen.policy == KERNPORT_BLAS_REQUIRE_LIBRARY ||
                     (vendor.error().status != Status::not_found &&
                      vendor.error().status != Status::unsupported)))
       return Failure(vendor.error());
-    *out_blas = new kernport_blas{{Device::share(device), Queue::share(queue), std::move(vendor)}};
+    *out_blas = new kernport_blas{{device, Queue::share(queue), std::move(vendor)}};
     return {};
   });
 }

@@ -37,7 +37,8 @@ Dispatcher::Dispatcher(Device device, Queue queue, Result<Vendor> vendor)
 
 kernport_blas_info Dispatcher::info() {
   const std::lock_guard lock(mutex_);
-  return {.library = vendor_.library.name,
+  return {.queue = queue_.get(),
+          .library = vendor_.library.name,
           .file = vendor_.library.file,
           .problem = detail::null_if_empty(problem_),
           .library_calls = library_calls_,

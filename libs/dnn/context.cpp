@@ -143,14 +143,11 @@ kernport_status kernport_dnn_create(kernport_queue* queue, const kernport_dnn_op
                                     kernport_dnn_context** out_context) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(out_context, "out_context"));
-    *out_context = nullptr;
     KERNPORT_TRY(libs::require(queue, "queue"));
     auto context = std::make_unique<kernport_dnn_context>();
     KERNPORT_TRY(read_options(options, context->options));
     context->queue = Queue::share(queue);
-    // Only a buffer tells which device it is of.
-    KERNPORT_LET(empty, Array::zeros(context->queue, KERNPORT_F32, {0}));
-    context->device = Device::share(empty.buffer().info().device);
+    context->device = context->queue.device();
     KERNPORT_LET(errands, context->device.queue());
     context->errands = errands;
     context->library = ask_for_library(errands);

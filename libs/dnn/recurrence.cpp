@@ -104,7 +104,6 @@ kernport_status kernport_dnn_recur(kernport_dnn_context* context,
                                    const kernport_dnn_sequences* values,
                                    kernport_buffer** out_memo) {
   return libs::guard([&]() -> Result<> {
-    if (out_memo != nullptr) *out_memo = nullptr;
     KERNPORT_TRY(libs::require(context, "context"));
     Work work(KERNPORT_DNN_RECUR);
     Recurring call(work, recurrence, lengths, length_count, values);

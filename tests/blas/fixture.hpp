@@ -26,7 +26,7 @@ class BlasFixture : public DeviceTest {
  protected:
   void open(kernport_blas_policy policy) {
     queue = unwrap(device().queue());
-    blas = unwrap(Blas::create(device(), queue, policy));
+    blas = unwrap(Blas::create(queue, {policy}));
     if (policy == KERNPORT_BLAS_NO_LIBRARY || blas.info().library != nullptr) return;
     const char* const required = std::getenv("KERNPORT_REQUIRE_BACKENDS");
     if (required && std::strstr(required, backend().c_str()) && device().supports("blas/1"))

@@ -18,9 +18,8 @@ TEST_P(BlasInQueues, AGraphMixesItWithKernelsAndOutlivesTheHandle) {
   const Buffer sum = holding({0}), square = holding(std::vector<float>(n * n));
   const Graph graph = unwrap(queue.record_graph([&]() -> Result<> {
     // Even the handle can be made meanwhile.
-    KERNPORT_LET(own, Blas::create(device(), queue,
-                                   with_library() ? KERNPORT_BLAS_REQUIRE_LIBRARY
-                                                  : KERNPORT_BLAS_NO_LIBRARY));
+    KERNPORT_LET(own, Blas::create(queue, {with_library() ? KERNPORT_BLAS_REQUIRE_LIBRARY
+                                                          : KERNPORT_BLAS_NO_LIBRARY}));
     const Buffer twos = unwrap(device().allocate(n * n * sizeof(float)));
     KERNPORT_TRY(queue.fill(twos, 2.0F));
     KERNPORT_TRY(rise.enqueue(queue, 0, {u}));
@@ -68,7 +67,8 @@ TEST_P(BlasInQueues, ThreadsShareAHandleOrHaveTheirOwn) {
   };
   const Queue other = unwrap(device().queue());
   const Blas apart = unwrap(Blas::create(
-      device(), other, with_library() ? KERNPORT_BLAS_REQUIRE_LIBRARY : KERNPORT_BLAS_NO_LIBRARY));
+      other, {with_library() ? KERNPORT_BLAS_REQUIRE_LIBRARY : KERNPORT_BLAS_NO_LIBRARY}));
+  EXPECT_TRUE(apart.queue() == other);
   const std::jthread sharing([&] { count_up(blas, queue); });
   const std::jthread alone([&] { count_up(apart, other); });
   count_up(blas, queue);

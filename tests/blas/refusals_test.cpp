@@ -104,15 +104,9 @@ TEST_F(BlasRefusals, CallersInCGetErrorsForNullsAndWrongNumbers) {
   expect(check(kernport_blas_swap(blas.get(), 35, 1, vector, vector)), {"'type' is 35"});
   expect(blas.swap<float>(1, x, Buffer()), {"buffer of 'y' is NULL"});
   EXPECT_OK(blas.swap<float>(0, x, Buffer()));
-  EXPECT_TRUE(failed_with(Blas::create(device(), queue, 7), Status::bad_input, {"policy"}));
-  EXPECT_TRUE(failed_with(Blas::create(device(), {}), Status::bad_input, {"'queue'"}));
+  EXPECT_TRUE(failed_with(Blas::create(queue, {7}), Status::bad_input, {"policy"}));
+  EXPECT_TRUE(failed_with(Blas::create({}), Status::bad_input, {"'queue'"}));
   EXPECT_EQ(blas.supports<float>(1000), KERNPORT_ABSENT);
-}
-
-TEST_F(BlasRefusals, AQueueOfAnotherDeviceMakesNoHandle) {
-  const Result<Device> other = Device::open({.backend = "opencl"});
-  if (!other) GTEST_SKIP() << other.error().message;
-  EXPECT_TRUE(failed_with(Blas::create(*other, queue), Status::bad_input, {"another device"}));
 }
 
 TEST_F(BlasRefusals, ABufferMustNotBeginWithinANumber) {
@@ -124,7 +118,7 @@ TEST_F(BlasRefusals, ABufferMustNotBeginWithinANumber) {
 }
 
 TEST_F(BlasRefusals, ARoutineThatNothingProvidesSaysWhy) {
-  const Blas bare = unwrap(Blas::create(device(), queue, KERNPORT_BLAS_NO_LIBRARY));
+  const Blas bare = unwrap(Blas::create(queue, {KERNPORT_BLAS_NO_LIBRARY}));
   EXPECT_EQ(blas.supports<float>(KERNPORT_BLAS_GEMM), KERNPORT_NATIVE);
   EXPECT_EQ(bare.supports<float>(KERNPORT_BLAS_GEMM), KERNPORT_EMULATED);
   EXPECT_EQ(bare.supports<float>(KERNPORT_BLAS_GER), KERNPORT_ABSENT);

@@ -77,7 +77,7 @@ struct Bench {
                                       matrix(0), matrix(1), {0, 0}, matrix(2)));
     };
     const auto ours = [&] { return gemm_by(blas); };
-    KERNPORT_LET(without_library, blas::Blas::create(device, queue, KERNPORT_BLAS_NO_LIBRARY));
+    KERNPORT_LET(without_library, blas::Blas::create(queue, {KERNPORT_BLAS_NO_LIBRARY}));
     KERNPORT_TRY(gemm_by(without_library));
     KERNPORT_LET(generated, seconds_of([&] { return gemm_by(without_library); }, 1));
     KERNPORT_TRY(arrays[2].fill(0));
@@ -121,7 +121,7 @@ struct Bench {
 Result<> measure_all() {
   KERNPORT_LET(device, Device::open({.backend = "cuda", .device = "0"}));
   KERNPORT_LET(queue, device.queue());
-  KERNPORT_LET(blas, blas::Blas::create(device, queue, KERNPORT_BLAS_REQUIRE_LIBRARY));
+  KERNPORT_LET(blas, blas::Blas::create(queue, {KERNPORT_BLAS_REQUIRE_LIBRARY}));
   KERNPORT_LET(direct, sdk::load_symbols<Direct>(blas.info().file));
   KERNPORT_LET(stream, queue.native());
   KERNPORT_TRY(Direct::call(direct.create, &direct.handle));

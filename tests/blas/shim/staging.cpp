@@ -31,9 +31,8 @@ Result<Stage> open_stage() {
   KERNPORT_LET(device, Device::open());
   KERNPORT_LET(queue, device.queue());
   const bool generated = std::getenv("KERNPORT_BLAS_GENERATED") != nullptr;
-  KERNPORT_LET(blas,
-               Blas::create(device, queue,
-                            generated ? KERNPORT_BLAS_NO_LIBRARY : KERNPORT_BLAS_REQUIRE_LIBRARY));
+  KERNPORT_LET(blas, Blas::create(queue, {generated ? KERNPORT_BLAS_NO_LIBRARY
+                                                    : KERNPORT_BLAS_REQUIRE_LIBRARY}));
   return Stage{device, queue, blas};
 }
 

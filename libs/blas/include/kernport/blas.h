@@ -32,10 +32,9 @@ typedef struct kernport_blas_options {
   kernport_blas_policy policy;
 } kernport_blas_options;
 
-/* All the handle's work goes to this queue of the device. Opens the vendor's library, the first
- * time. `options` may be NULL. */
-KERNPORT_BLAS_FALLIBLE kernport_status kernport_blas_create(kernport_device* device,
-                                                            kernport_queue* queue,
+/* All the handle's work goes to this queue. Opens the vendor's library, the first time. `options`
+ * may be NULL. */
+KERNPORT_BLAS_FALLIBLE kernport_status kernport_blas_create(kernport_queue* queue,
                                                             const kernport_blas_options* options,
                                                             kernport_blas** out_blas);
 KERNPORT_BLAS_API void kernport_blas_retain(kernport_blas* blas);
@@ -44,6 +43,7 @@ KERNPORT_BLAS_API void kernport_blas_release(kernport_blas* blas);
 /* The texts live as long as the handle. */
 typedef struct kernport_blas_info {
   uint32_t struct_size;
+  kernport_queue* queue;    /* not retained */
   const char* library;      /* its name and version, or NULL */
   const char* file;         /* where it was found, or NULL */
   const char* problem;      /* why there is none, or NULL */

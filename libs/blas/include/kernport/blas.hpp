@@ -101,18 +101,21 @@ using matrix = Matrix;
 using batch = Batch;
 }  // namespace kinds
 
+struct Options {
+  kernport_blas_policy policy = KERNPORT_BLAS_PREFER_LIBRARY;
+};
+
 class Blas : public Handle<Blas, kernport_blas, kernport_blas_retain, kernport_blas_release> {
  public:
-  [[nodiscard]] static Result<Blas> create(
-      const Device& device, const Queue& queue,
-      kernport_blas_policy policy = KERNPORT_BLAS_PREFER_LIBRARY) {
-    const kernport_blas_options options = {sizeof options, policy};
-    return detail::create<Blas>(kernport_blas_create, device.get(), queue.get(), &options);
+  [[nodiscard]] static Result<Blas> create(const Queue& queue, const Options& options = {}) {
+    const kernport_blas_options c_options = {sizeof c_options, options.policy};
+    return detail::create<Blas>(kernport_blas_create, queue.get(), &c_options);
   }
 
   [[nodiscard]] kernport_blas_info info() const {
     return detail::info_of<kernport_blas_info>(kernport_blas_describe, get());
   }
+  [[nodiscard]] Queue queue() const { return Queue::share(info().queue); }
   template <class T>
   [[nodiscard]] kernport_support supports(kernport_blas_routine routine) const {
     return kernport_blas_supports(get(), routine, type_of<T>);
