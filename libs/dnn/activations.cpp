@@ -28,7 +28,7 @@ void kernport::dnn::set_activation(Work& work, const kernport_dnn_activation* ac
   work.task.coefficient = given.coefficient != 0 ? given.coefficient : usual;
 }
 
-kernport_status kernport_dnn_activate(kernport_dnn_context* context,
+kernport_status kernport_dnn_activate(kernport_dnn* context,
                                       const kernport_dnn_activation* activation,
                                       const kernport_array* x, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_ACTIVATE, [&](Work& work) {
@@ -38,7 +38,7 @@ kernport_status kernport_dnn_activate(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_activate_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_activate_backward(kernport_dnn* context,
                                                const kernport_dnn_activation* activation,
                                                const kernport_array* y, const kernport_array* dy,
                                                const kernport_array* dx) {
@@ -53,7 +53,7 @@ kernport_status kernport_dnn_activate_backward(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_softmax(kernport_dnn_context* context, kernport_dnn_softmax_kind kind,
+kernport_status kernport_dnn_softmax(kernport_dnn* context, kernport_dnn_softmax_kind kind,
                                      const kernport_array* x, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_SOFTMAX, [&](Work& work) {
     work.set_kind("softmax", kind, KERNPORT_DNN_LOG_PROBABILITIES);
@@ -63,8 +63,7 @@ kernport_status kernport_dnn_softmax(kernport_dnn_context* context, kernport_dnn
   });
 }
 
-kernport_status kernport_dnn_softmax_backward(kernport_dnn_context* context,
-                                              kernport_dnn_softmax_kind kind,
+kernport_status kernport_dnn_softmax_backward(kernport_dnn* context, kernport_dnn_softmax_kind kind,
                                               const kernport_array* y, const kernport_array* dy,
                                               const kernport_array* dx) {
   return perform(context, KERNPORT_DNN_SOFTMAX_BACKWARD, [&](Work& work) {

@@ -37,7 +37,7 @@ struct Normalising {
 
 }  // namespace
 
-kernport_status kernport_dnn_batch_norm_infer(kernport_dnn_context* context,
+kernport_status kernport_dnn_batch_norm_infer(kernport_dnn* context,
                                               const kernport_dnn_batch_norm* norm,
                                               const kernport_array* x, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_BATCH_NORM_INFER, [&](Work& work) {
@@ -49,7 +49,7 @@ kernport_status kernport_dnn_batch_norm_infer(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_batch_norm_train(kernport_dnn_context* context,
+kernport_status kernport_dnn_batch_norm_train(kernport_dnn* context,
                                               const kernport_dnn_batch_norm* norm,
                                               const kernport_array* x, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_BATCH_NORM_TRAIN, [&](Work& work) {
@@ -69,7 +69,7 @@ kernport_status kernport_dnn_batch_norm_train(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_batch_norm_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_batch_norm_backward(kernport_dnn* context,
                                                  const kernport_dnn_batch_norm* norm,
                                                  const kernport_array* x, const kernport_array* dy,
                                                  const kernport_array* dx,

@@ -37,7 +37,7 @@ bool is_convolution(const kernport_dnn_task& task) {
 }
 
 // Those of the library's algorithms that the options allow. There is at least one.
-Result<std::vector<kernport_dnn_algorithm>> allowed_algorithms(const kernport_dnn_context& context,
+Result<std::vector<kernport_dnn_algorithm>> allowed_algorithms(const kernport_dnn& context,
                                                                const Work& work) {
   const char* name = kernport_dnn_operation_name(work.task.operation);
   KERNPORT_LET(all, ask_for_algorithms(context.errands, work));
@@ -61,7 +61,7 @@ Result<std::vector<kernport_dnn_algorithm>> allowed_algorithms(const kernport_dn
   return all;
 }
 
-Result<Choice> first_choice(const kernport_dnn_context& context, const Work& work) {
+Result<Choice> first_choice(const kernport_dnn& context, const Work& work) {
   KERNPORT_LET(allowed, allowed_algorithms(context, work));
   if (allowed.size() == 1 || !is_convolution(work.task) ||
       (context.options.flags & KERNPORT_DNN_SEARCH) == 0)
@@ -86,7 +86,7 @@ Result<> read_options(const kernport_dnn_options* theirs, kernport_dnn_options& 
 
 }  // namespace
 
-Result<Choice> kernport_dnn_context::choose(Work& work) {
+Result<Choice> kernport_dnn::choose(Work& work) {
   constexpr std::size_t most_choices = 4096;
   KERNPORT_TRY(work.finish());
   if (!library) return Failure(library.error());
@@ -110,7 +110,7 @@ Result<Choice> kernport_dnn_context::choose(Work& work) {
   return choices[key] = choice;
 }
 
-Result<> kernport_dnn_context::submit(const Work& work, const Choice& choice) {
+Result<> kernport_dnn::submit(const Work& work, const Choice& choice) {
   const std::uint64_t bytes = choice.algorithm.workspace_bytes;
   const std::lock_guard lock(mutex);
   if (workspace_bytes < bytes) {
@@ -124,12 +124,12 @@ Result<> kernport_dnn_context::submit(const Work& work, const Choice& choice) {
   return enqueue(queue, work, choice.algorithm.id, bytes != 0 ? workspace.get() : nullptr);
 }
 
-Result<> kernport_dnn_context::run(Work& work) {
+Result<> kernport_dnn::run(Work& work) {
   KERNPORT_LET(choice, choose(work));
   return submit(work, choice);
 }
 
-kernport_status dnn::perform(kernport_dnn_context* context, kernport_dnn_operation operation,
+kernport_status dnn::perform(kernport_dnn* context, kernport_dnn_operation operation,
                              Describe describe) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(context, "context"));
@@ -140,11 +140,11 @@ kernport_status dnn::perform(kernport_dnn_context* context, kernport_dnn_operati
 }
 
 kernport_status kernport_dnn_create(kernport_queue* queue, const kernport_dnn_options* options,
-                                    kernport_dnn_context** out_context) {
+                                    kernport_dnn** out_context) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(out_context, "out_context"));
     KERNPORT_TRY(libs::require(queue, "queue"));
-    auto context = std::make_unique<kernport_dnn_context>();
+    auto context = std::make_unique<kernport_dnn>();
     KERNPORT_TRY(read_options(options, context->options));
     context->queue = Queue::share(queue);
     context->device = context->queue.device();
@@ -156,15 +156,15 @@ kernport_status kernport_dnn_create(kernport_queue* queue, const kernport_dnn_op
   });
 }
 
-void kernport_dnn_retain(kernport_dnn_context* context) {
+void kernport_dnn_retain(kernport_dnn* context) {
   if (context != nullptr) ++context->references;
 }
 
-void kernport_dnn_release(kernport_dnn_context* context) {
+void kernport_dnn_release(kernport_dnn* context) {
   if (context != nullptr && --context->references == 0) delete context;
 }
 
-kernport_status kernport_dnn_describe(kernport_dnn_context* context, kernport_dnn_info* out_info) {
+kernport_status kernport_dnn_describe(kernport_dnn* context, kernport_dnn_info* out_info) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(context, "context"));
     KERNPORT_TRY(libs::require(out_info, "out_info"));
@@ -186,8 +186,8 @@ const char* kernport_dnn_operation_name(kernport_dnn_operation operation) {
   return operation < operation_names.size() ? operation_names[operation] : nullptr;
 }
 
-kernport_support kernport_dnn_supports(kernport_dnn_context* context,
-                                       kernport_dnn_operation operation, kernport_type type) {
+kernport_support kernport_dnn_supports(kernport_dnn* context, kernport_dnn_operation operation,
+                                       kernport_type type) {
   if (context == nullptr || operation >= operation_names.size() ||
       (type != KERNPORT_F32 && type != KERNPORT_F16))
     return KERNPORT_ABSENT;

@@ -9,7 +9,7 @@
 
 #include "search.hpp"
 
-struct kernport_dnn_context {
+struct kernport_dnn {
   using Work = kernport::dnn::Work;
   using Choice = kernport::dnn::Choice;
 
@@ -53,7 +53,7 @@ class Describe {
 };
 
 // All of a C function whose work is one task.
-[[nodiscard]] kernport_status perform(kernport_dnn_context* context,
-                                      kernport_dnn_operation operation, Describe describe);
+[[nodiscard]] kernport_status perform(kernport_dnn* context, kernport_dnn_operation operation,
+                                      Describe describe);
 
 }  // namespace kernport::dnn

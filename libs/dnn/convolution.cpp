@@ -72,7 +72,7 @@ Work part_of(Work work, kernport_dnn_operation operation,
   return work;
 }
 
-Result<> sum_for_bias(kernport_dnn_context& context, const kernport_array* dy,
+Result<> sum_for_bias(kernport_dnn& context, const kernport_array* dy,
                       const kernport_array* dbias) {
   KERNPORT_LET(sums, read_array("dbias", dbias));
   const std::array<std::int64_t, 4> shape = {1, sums.shape[0], 1, 1};
@@ -101,7 +101,7 @@ std::pair<Extents, Extents> read_pooling(Work& work, const kernport_dnn_pooling*
 
 }  // namespace
 
-kernport_status kernport_dnn_convolve(kernport_dnn_context* context,
+kernport_status kernport_dnn_convolve(kernport_dnn* context,
                                       const kernport_dnn_convolution* convolution,
                                       const kernport_array* x, const kernport_array* w,
                                       const kernport_array* bias,
@@ -116,7 +116,7 @@ kernport_status kernport_dnn_convolve(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_convolve_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_convolve_backward(kernport_dnn* context,
                                                const kernport_dnn_convolution* convolution,
                                                const kernport_array* x, const kernport_array* w,
                                                const kernport_array* dy, const kernport_array* dx,
@@ -149,15 +149,14 @@ kernport_status kernport_dnn_convolve_backward(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_pool(kernport_dnn_context* context,
-                                  const kernport_dnn_pooling* pooling, const kernport_array* x,
-                                  const kernport_array* y) {
+kernport_status kernport_dnn_pool(kernport_dnn* context, const kernport_dnn_pooling* pooling,
+                                  const kernport_array* x, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_POOL, [&](Work& work) {
     work.write({KERNPORT_DNN_ROLE_Y, "y", y}, read_pooling(work, pooling, x).second);
   });
 }
 
-kernport_status kernport_dnn_pool_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_pool_backward(kernport_dnn* context,
                                            const kernport_dnn_pooling* pooling,
                                            const kernport_array* x, const kernport_array* y,
                                            const kernport_array* dy, const kernport_array* dx) {

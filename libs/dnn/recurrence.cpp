@@ -98,8 +98,7 @@ kernport_status kernport_dnn_weight_count(const kernport_dnn_recurrence* recurre
   });
 }
 
-kernport_status kernport_dnn_recur(kernport_dnn_context* context,
-                                   const kernport_dnn_recurrence* recurrence,
+kernport_status kernport_dnn_recur(kernport_dnn* context, const kernport_dnn_recurrence* recurrence,
                                    const int32_t* lengths, uint32_t length_count,
                                    const kernport_dnn_sequences* values,
                                    kernport_buffer** out_memo) {
@@ -122,7 +121,7 @@ kernport_status kernport_dnn_recur(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_recur_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_recur_backward(kernport_dnn* context,
                                             const kernport_dnn_recurrence* recurrence,
                                             const int32_t* lengths, uint32_t length_count,
                                             const kernport_dnn_sequences* values,

@@ -20,7 +20,7 @@ kernel scale {{ y = alpha * f32(y) }}
 kernel magnitude {{ y = abs(f32(x)) }}
 )";
 
-Result<Launcher> launcher_for(kernport_dnn_context& context, kernport_type x, kernport_type y) {
+Result<Launcher> launcher_for(kernport_dnn& context, kernport_type x, kernport_type y) {
   const std::lock_guard lock(context.mutex);
   Launcher& launcher = context.launchers[{x, y}];
   if (launcher) return launcher;
@@ -57,7 +57,7 @@ std::array<kernport_array, 2> align(const kernport_array& y, const kernport_arra
   return views;
 }
 
-Result<> launch(kernport_dnn_context& context, Formula kernel, const kernport_array& x,
+Result<> launch(kernport_dnn& context, Formula kernel, const kernport_array& x,
                 const kernport_array& y, double alpha = 1, double beta = 0) {
   if (extents_of(y).count() == 0) return {};
   KERNPORT_LET(launcher, launcher_for(context, x.type, y.type));
@@ -76,8 +76,8 @@ bool repeats_into(const Extents& few, const Extents& many) {
   return few.rank == many.rank;
 }
 
-Result<> combine(kernport_dnn_context* context, double alpha, const kernport_array* given_x,
-                 double beta, const kernport_array* given_y, bool may_repeat) {
+Result<> combine(kernport_dnn* context, double alpha, const kernport_array* given_x, double beta,
+                 const kernport_array* given_y, bool may_repeat) {
   KERNPORT_TRY(libs::require(context, "context"));
   KERNPORT_LET(x, read_array("x", given_x));
   KERNPORT_LET(y, read_array("y", given_y));
@@ -91,8 +91,8 @@ Result<> combine(kernport_dnn_context* context, double alpha, const kernport_arr
 
 }  // namespace
 
-Result<> reduce(kernport_dnn_context& context, kernport_dnn_reduction reduction,
-                const kernport_array* x, const kernport_array* y) {
+Result<> reduce(kernport_dnn& context, kernport_dnn_reduction reduction, const kernport_array* x,
+                const kernport_array* y) {
   Work work(KERNPORT_DNN_REDUCE);
   work.set_kind("reduction", reduction, KERNPORT_DNN_NORM_2);
   const Extents from = work.read({KERNPORT_DNN_ROLE_X, "x", x});
@@ -113,8 +113,8 @@ Result<> reduce(kernport_dnn_context& context, kernport_dnn_reduction reduction,
 using namespace kernport;
 using namespace kernport::dnn;
 
-kernport_status kernport_dnn_zeros(kernport_dnn_context* context, kernport_type type,
-                                   const int64_t* shape, uint32_t rank, kernport_dnn_layout layout,
+kernport_status kernport_dnn_zeros(kernport_dnn* context, kernport_type type, const int64_t* shape,
+                                   uint32_t rank, kernport_dnn_layout layout,
                                    kernport_array* out_tensor) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(context, "context"));
@@ -137,18 +137,17 @@ kernport_status kernport_dnn_zeros(kernport_dnn_context* context, kernport_type 
   });
 }
 
-kernport_status kernport_dnn_add(kernport_dnn_context* context, double alpha,
-                                 const kernport_array* x, double beta, const kernport_array* y) {
+kernport_status kernport_dnn_add(kernport_dnn* context, double alpha, const kernport_array* x,
+                                 double beta, const kernport_array* y) {
   return libs::guard([&] { return combine(context, alpha, x, beta, y, true); });
 }
 
-kernport_status kernport_dnn_transform(kernport_dnn_context* context, const kernport_array* x,
+kernport_status kernport_dnn_transform(kernport_dnn* context, const kernport_array* x,
                                        const kernport_array* y) {
   return libs::guard([&] { return combine(context, 1, x, 0, y, false); });
 }
 
-kernport_status kernport_dnn_scale(kernport_dnn_context* context, double alpha,
-                                   const kernport_array* y) {
+kernport_status kernport_dnn_scale(kernport_dnn* context, double alpha, const kernport_array* y) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(context, "context"));
     KERNPORT_LET(cells, read_array("y", y));
@@ -156,7 +155,7 @@ kernport_status kernport_dnn_scale(kernport_dnn_context* context, double alpha,
   });
 }
 
-kernport_status kernport_dnn_reduce(kernport_dnn_context* context, kernport_dnn_reduction reduction,
+kernport_status kernport_dnn_reduce(kernport_dnn* context, kernport_dnn_reduction reduction,
                                     const kernport_array* x, const kernport_array* y) {
   return libs::guard([&]() -> Result<> {
     KERNPORT_TRY(libs::require(context, "context"));

@@ -6,7 +6,7 @@
 namespace kernport::dnn {
 
 // y has x's rank.
-[[nodiscard]] Result<> reduce(kernport_dnn_context& context, kernport_dnn_reduction reduction,
+[[nodiscard]] Result<> reduce(kernport_dnn& context, kernport_dnn_reduction reduction,
                               const kernport_array* x, const kernport_array* y);
 
 }  // namespace kernport::dnn

@@ -28,7 +28,7 @@ SampleShapes read_sampling(Work& work, const kernport_array* x, const kernport_a
 
 }  // namespace
 
-kernport_status kernport_dnn_affine_grid(kernport_dnn_context* context, const kernport_array* theta,
+kernport_status kernport_dnn_affine_grid(kernport_dnn* context, const kernport_array* theta,
                                          const kernport_array* grid) {
   return perform(context, KERNPORT_DNN_AFFINE_GRID, [&](Work& work) {
     const Extents places = work.write({KERNPORT_DNN_ROLE_Y, "grid", grid, Form::plain});
@@ -37,7 +37,7 @@ kernport_status kernport_dnn_affine_grid(kernport_dnn_context* context, const ke
   });
 }
 
-kernport_status kernport_dnn_affine_grid_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_affine_grid_backward(kernport_dnn* context,
                                                   const kernport_array* dgrid,
                                                   const kernport_array* dtheta) {
   return perform(context, KERNPORT_DNN_AFFINE_GRID_BACKWARD, [&](Work& work) {
@@ -47,14 +47,14 @@ kernport_status kernport_dnn_affine_grid_backward(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_sample(kernport_dnn_context* context, const kernport_array* x,
+kernport_status kernport_dnn_sample(kernport_dnn* context, const kernport_array* x,
                                     const kernport_array* grid, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_SAMPLE, [&](Work& work) {
     work.write({KERNPORT_DNN_ROLE_Y, "y", y, Form::plain}, read_sampling(work, x, grid).y);
   });
 }
 
-kernport_status kernport_dnn_sample_backward(kernport_dnn_context* context, const kernport_array* x,
+kernport_status kernport_dnn_sample_backward(kernport_dnn* context, const kernport_array* x,
                                              const kernport_array* grid, const kernport_array* dy,
                                              const kernport_array* dx,
                                              const kernport_array* dgrid) {

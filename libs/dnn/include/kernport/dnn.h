@@ -28,7 +28,7 @@
 /* A queue, the algorithms that were chosen for it, and one workspace from the device's pool. A
  * graph may outlive the context that it recorded, but shares that workspace: replay it in the
  * context's queue, or else while the context and its other graphs have no work. */
-typedef struct kernport_dnn_context kernport_dnn_context;
+typedef struct kernport_dnn kernport_dnn;
 
 typedef uint32_t kernport_dnn_flags;
 enum {
@@ -48,9 +48,9 @@ typedef struct kernport_dnn_options {
  * below. `options` may be NULL. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_create(kernport_queue* queue,
                                                           const kernport_dnn_options* options,
-                                                          kernport_dnn_context** out_context);
-KERNPORT_DNN_API void kernport_dnn_retain(kernport_dnn_context* context);
-KERNPORT_DNN_API void kernport_dnn_release(kernport_dnn_context* context);
+                                                          kernport_dnn** out_context);
+KERNPORT_DNN_API void kernport_dnn_retain(kernport_dnn* context);
+KERNPORT_DNN_API void kernport_dnn_release(kernport_dnn* context);
 
 /* The strings that it points to live as long as the context. */
 typedef struct kernport_dnn_info {
@@ -63,7 +63,7 @@ typedef struct kernport_dnn_info {
   uint32_t algorithms_timed; /* to choose that one */
 } kernport_dnn_info;
 
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_describe(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_describe(kernport_dnn* context,
                                                             kernport_dnn_info* out_info);
 
 typedef uint32_t kernport_dnn_operation;
@@ -96,7 +96,7 @@ enum {
 KERNPORT_DNN_API const char* kernport_dnn_operation_name(kernport_dnn_operation operation);
 /* KERNPORT_NATIVE by the vendor's library, KERNPORT_EMULATED by a generated kernel, or else
  * KERNPORT_ABSENT. A library may still refuse some shapes, with KERNPORT_UNSUPPORTED. */
-KERNPORT_DNN_API kernport_support kernport_dnn_supports(kernport_dnn_context* context,
+KERNPORT_DNN_API kernport_support kernport_dnn_supports(kernport_dnn* context,
                                                         kernport_dnn_operation operation,
                                                         kernport_type type);
 
@@ -107,22 +107,22 @@ typedef uint32_t kernport_dnn_layout;
 enum { KERNPORT_DNN_NCHW = 0, KERNPORT_DNN_NHWC = 1 };
 
 /* A new tensor, all zero. Release `out_tensor->buffer` when you have done with it. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_zeros(kernport_dnn_context* context,
-                                                         kernport_type type, const int64_t* shape,
-                                                         uint32_t rank, kernport_dnn_layout layout,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_zeros(kernport_dnn* context, kernport_type type,
+                                                         const int64_t* shape, uint32_t rank,
+                                                         kernport_dnn_layout layout,
                                                          kernport_array* out_tensor);
 
 /* These three take any strides and offsets, and each array has its own type. */
 
 /* y = alpha x + beta y. An axis of x with one cell is repeated. If beta is 0, y is not read. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_add(kernport_dnn_context* context, double alpha,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_add(kernport_dnn* context, double alpha,
                                                        const kernport_array* x, double beta,
                                                        const kernport_array* y);
 /* y = alpha y. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_scale(kernport_dnn_context* context,
-                                                         double alpha, const kernport_array* y);
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_scale(kernport_dnn* context, double alpha,
+                                                         const kernport_array* y);
 /* y = x, in y's layout and type. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_transform(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_transform(kernport_dnn* context,
                                                              const kernport_array* x,
                                                              const kernport_array* y);
 
@@ -137,7 +137,7 @@ enum {
 };
 
 /* Along each axis on which y has one cell. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_reduce(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_reduce(kernport_dnn* context,
                                                           kernport_dnn_reduction reduction,
                                                           const kernport_array* x,
                                                           const kernport_array* y);
@@ -161,22 +161,22 @@ typedef struct kernport_dnn_activation {
 
 /* y may be x. */
 KERNPORT_DNN_FALLIBLE kernport_status
-kernport_dnn_activate(kernport_dnn_context* context, const kernport_dnn_activation* activation,
+kernport_dnn_activate(kernport_dnn* context, const kernport_dnn_activation* activation,
                       const kernport_array* x, const kernport_array* y);
 /* It needs no x, so it also follows a fused convolution. dx may be dy. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_activate_backward(
-    kernport_dnn_context* context, const kernport_dnn_activation* activation,
-    const kernport_array* y, const kernport_array* dy, const kernport_array* dx);
+    kernport_dnn* context, const kernport_dnn_activation* activation, const kernport_array* y,
+    const kernport_array* dy, const kernport_array* dx);
 
 typedef uint32_t kernport_dnn_softmax_kind;
 enum { KERNPORT_DNN_PROBABILITIES = 0, KERNPORT_DNN_LOG_PROBABILITIES = 1 };
 
 /* Along C. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax(kernport_dnn* context,
                                                            kernport_dnn_softmax_kind kind,
                                                            const kernport_array* x,
                                                            const kernport_array* y);
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax_backward(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_softmax_backward(kernport_dnn* context,
                                                                     kernport_dnn_softmax_kind kind,
                                                                     const kernport_array* y,
                                                                     const kernport_array* dy,
@@ -195,14 +195,14 @@ typedef struct kernport_dnn_convolution {
 /* y = activation(x * w + bias), with filters that are not flipped. w is a tensor of the shape
  * [K, C / groups, R, S], and bias is [K]. `bias` and `activation` may be NULL. */
 KERNPORT_DNN_FALLIBLE kernport_status
-kernport_dnn_convolve(kernport_dnn_context* context, const kernport_dnn_convolution* convolution,
+kernport_dnn_convolve(kernport_dnn* context, const kernport_dnn_convolution* convolution,
                       const kernport_array* x, const kernport_array* w, const kernport_array* bias,
                       const kernport_dnn_activation* activation, const kernport_array* y);
 /* dy is the gradient before any activation. A result that is NULL is not computed. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_convolve_backward(
-    kernport_dnn_context* context, const kernport_dnn_convolution* convolution,
-    const kernport_array* x, const kernport_array* w, const kernport_array* dy,
-    const kernport_array* dx, const kernport_array* dw, const kernport_array* dbias);
+    kernport_dnn* context, const kernport_dnn_convolution* convolution, const kernport_array* x,
+    const kernport_array* w, const kernport_array* dy, const kernport_array* dx,
+    const kernport_array* dw, const kernport_array* dbias);
 
 typedef uint32_t kernport_dnn_pooling_kind;
 enum {
@@ -219,12 +219,12 @@ typedef struct kernport_dnn_pooling {
   uint32_t padding[2]; /* less than the window, and limited as a convolution's */
 } kernport_dnn_pooling;
 
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_pool(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_pool(kernport_dnn* context,
                                                         const kernport_dnn_pooling* pooling,
                                                         const kernport_array* x,
                                                         const kernport_array* y);
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_pool_backward(
-    kernport_dnn_context* context, const kernport_dnn_pooling* pooling, const kernport_array* x,
+    kernport_dnn* context, const kernport_dnn_pooling* pooling, const kernport_array* x,
     const kernport_array* y, const kernport_array* dy, const kernport_array* dx);
 
 /* Batch normalisation, over all axes but C */
@@ -245,13 +245,13 @@ typedef struct kernport_dnn_batch_norm {
 } kernport_dnn_batch_norm;
 
 KERNPORT_DNN_FALLIBLE kernport_status
-kernport_dnn_batch_norm_infer(kernport_dnn_context* context, const kernport_dnn_batch_norm* norm,
+kernport_dnn_batch_norm_infer(kernport_dnn* context, const kernport_dnn_batch_norm* norm,
                               const kernport_array* x, const kernport_array* y);
 KERNPORT_DNN_FALLIBLE kernport_status
-kernport_dnn_batch_norm_train(kernport_dnn_context* context, const kernport_dnn_batch_norm* norm,
+kernport_dnn_batch_norm_train(kernport_dnn* context, const kernport_dnn_batch_norm* norm,
                               const kernport_array* x, const kernport_array* y);
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_batch_norm_backward(
-    kernport_dnn_context* context, const kernport_dnn_batch_norm* norm, const kernport_array* x,
+    kernport_dnn* context, const kernport_dnn_batch_norm* norm, const kernport_array* x,
     const kernport_array* dy, const kernport_array* dx, const kernport_array* dscale,
     const kernport_array* dbias);
 
@@ -288,35 +288,32 @@ kernport_dnn_weight_count(const kernport_dnn_recurrence* recurrence, int64_t* ou
 /* `lengths` is host memory with one number from 1 to T for each sequence. With a `length_count` of
  * 0 all have T steps. To train, give `out_memo`: it receives a buffer from the pool, which the
  * caller releases, and which serves one backward call each time that this work has run. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_recur(kernport_dnn_context* context,
-                                                         const kernport_dnn_recurrence* recurrence,
-                                                         const int32_t* lengths,
-                                                         uint32_t length_count,
-                                                         const kernport_dnn_sequences* values,
-                                                         kernport_buffer** out_memo);
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_recur(
+    kernport_dnn* context, const kernport_dnn_recurrence* recurrence, const int32_t* lengths,
+    uint32_t length_count, const kernport_dnn_sequences* values, kernport_buffer** out_memo);
 /* Takes the forward call's arguments and memo. Of the gradients it reads those of y and the last
  * states, and writes the others. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_recur_backward(
-    kernport_dnn_context* context, const kernport_dnn_recurrence* recurrence,
-    const int32_t* lengths, uint32_t length_count, const kernport_dnn_sequences* values,
-    kernport_buffer* memo, const kernport_dnn_sequences* gradients);
+    kernport_dnn* context, const kernport_dnn_recurrence* recurrence, const int32_t* lengths,
+    uint32_t length_count, const kernport_dnn_sequences* values, kernport_buffer* memo,
+    const kernport_dnn_sequences* gradients);
 
 /* The spatial transformer. A grid is [N, H, W, 2]: for each cell a place along W and one along H,
  * where -1 and 1 are the centres of the first and last cells. */
 
 /* Each cell's own place, moved by the affine maps `theta`, of the shape [N, 2, 3]. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_affine_grid(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_affine_grid(kernport_dnn* context,
                                                                const kernport_array* theta,
                                                                const kernport_array* grid);
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_affine_grid_backward(
-    kernport_dnn_context* context, const kernport_array* dgrid, const kernport_array* dtheta);
+    kernport_dnn* context, const kernport_array* dgrid, const kernport_array* dtheta);
 /* Bilinear samples of x, which is zero outside. x and y have four axes, in the layout NCHW. */
-KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_sample(kernport_dnn_context* context,
+KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_sample(kernport_dnn* context,
                                                           const kernport_array* x,
                                                           const kernport_array* grid,
                                                           const kernport_array* y);
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_sample_backward(
-    kernport_dnn_context* context, const kernport_array* x, const kernport_array* grid,
+    kernport_dnn* context, const kernport_array* x, const kernport_array* grid,
     const kernport_array* dy, const kernport_array* dx, const kernport_array* dgrid);
 
 #endif

@@ -122,8 +122,7 @@ inline kernport_dnn_sequences of(const Sequences& it) {
   return detail::ask<std::int64_t>(kernport_dnn_weight_count, &c);
 }
 
-class Context
-    : public Handle<Context, kernport_dnn_context, kernport_dnn_retain, kernport_dnn_release> {
+class Context : public Handle<Context, kernport_dnn, kernport_dnn_retain, kernport_dnn_release> {
  public:
   using Lengths = std::span<const std::int32_t>;  // empty: all sequences have every step
 
