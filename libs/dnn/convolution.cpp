@@ -78,14 +78,14 @@ Result<> sum_for_bias(kernport_dnn& context, const kernport_array* dy,
   const std::array<std::int64_t, 4> shape = {1, sums.shape[0], 1, 1};
   KERNPORT_TRY(check(
       kernport_array_view(sums.buffer, sums.type, shape.data(), nullptr, 4, sums.offset, &sums)));
-  return reduce(context, KERNPORT_DNN_SUM, dy, &sums);
+  return reduce(context, KERNPORT_DNN_REDUCTION_SUM, dy, &sums);
 }
 
 // Takes x, and gives its shape and that of y.
 std::pair<Extents, Extents> read_pooling(Work& work, const kernport_dnn_pooling* pooling,
                                          const kernport_array* x) {
   const kernport_dnn_pooling given = work.settings("pooling", pooling);
-  work.set_kind("pooling", given.kind, KERNPORT_DNN_PADDED_AVERAGE);
+  work.set_kind("pooling", given.kind, KERNPORT_DNN_POOLING_PADDED_AVERAGE);
   for (std::size_t axis = 0; axis < 2; ++axis) {
     work.expect(given.window[axis] > given.padding[axis],
                 "the pooling's 'window' is {} along {}, but must exceed its 'padding' of {}",

@@ -94,7 +94,7 @@ Result<> combine(kernport_dnn* context, double alpha, const kernport_array* give
 Result<> reduce(kernport_dnn& context, kernport_dnn_reduction reduction, const kernport_array* x,
                 const kernport_array* y) {
   Work work(KERNPORT_DNN_REDUCE);
-  work.set_kind("reduction", reduction, KERNPORT_DNN_NORM_2);
+  work.set_kind("reduction", reduction, KERNPORT_DNN_REDUCTION_NORM_2);
   const Extents from = work.read({KERNPORT_DNN_ROLE_X, "x", x});
   const Extents to = work.write({KERNPORT_DNN_ROLE_Y, "y", y});
   if (!repeats_into(to, from))
@@ -104,7 +104,8 @@ Result<> reduce(kernport_dnn& context, kernport_dnn_reduction reduction, const k
 
   // The libraries refuse to reduce nothing.
   KERNPORT_TRY(work.finish());
-  const Formula kernel = reduction >= KERNPORT_DNN_NORM_1 ? Formula::magnitude : Formula::assign;
+  const Formula kernel =
+      reduction >= KERNPORT_DNN_REDUCTION_NORM_1 ? Formula::magnitude : Formula::assign;
   return launch(context, kernel, *read_array("x", x), *read_array("y", y));
 }
 

@@ -75,7 +75,7 @@ TEST_P(DnnContext, OneWorkspaceComesFromThePoolAndGoesBack) {
   const std::uint64_t before = used();
   for (int call = 0; call < 20; ++call) {
     expect_done(net.convolve_backward(how, images, filters, y, {}, dw));
-    expect_done(net.reduce(KERNPORT_DNN_SUM, many, sum));
+    expect_done(net.reduce(KERNPORT_DNN_REDUCTION_SUM, many, sum));
   }
   const std::uint64_t bytes = net.info().workspace_bytes;
   if (bytes == 0) GTEST_SKIP() << "these algorithms need no workspace";

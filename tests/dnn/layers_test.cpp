@@ -114,7 +114,8 @@ TEST_P(DnnLayers, ConvolveWithEachActivation) {
 
 TEST_P(DnnLayers, PoolBothWays) {
   for (const kernport_dnn_pooling_kind kind :
-       {KERNPORT_DNN_MAXIMUM, KERNPORT_DNN_AVERAGE, KERNPORT_DNN_PADDED_AVERAGE}) {
+       {KERNPORT_DNN_POOLING_MAX, KERNPORT_DNN_POOLING_AVERAGE,
+        KERNPORT_DNN_POOLING_PADDED_AVERAGE}) {
     for (const dnn::Pooling& how : {dnn::Pooling{kind, {2, 3}}, {kind, {3, 4}, {2, 1}, {1, 2}}}) {
       SCOPED_TRACE(testing::Message() << "kind " << kind << ", window " << how.window[0]);
       Values x = noise({2, 3, 5, 7});
@@ -206,7 +207,7 @@ TEST_P(DnnLayers, BatchNormTrainsAndInfers) {
 
 TEST_P(DnnLayers, ReduceAlongAnyAxes) {
   const Values x = noise({2, 3, 4, 5});
-  for (kernport_dnn_reduction kind = 0; kind <= KERNPORT_DNN_NORM_2; ++kind) {
+  for (kernport_dnn_reduction kind = 0; kind <= KERNPORT_DNN_REDUCTION_NORM_2; ++kind) {
     for (const Shape& shape :
          {Shape{1, 1, 1, 1}, {1, 3, 1, 1}, {2, 1, 4, 1}, {1, 3, 4, 5}, {2, 3, 4, 1}, x.shape}) {
       SCOPED_TRACE(testing::Message() << kind << " to " << testing::PrintToString(shape));

@@ -58,17 +58,19 @@ Values add(double alpha, const Values& x, double beta, Values y) {
 }
 
 Values reduce(kernport_dnn_reduction kind, const Values& x, const Shape& shape) {
-  Values y(shape, kind == KERNPORT_DNN_MAX ? -HUGE_VAL : kind == KERNPORT_DNN_MIN ? HUGE_VAL : 0);
+  Values y(shape, kind == KERNPORT_DNN_REDUCTION_MAX   ? -HUGE_VAL
+                  : kind == KERNPORT_DNN_REDUCTION_MIN ? HUGE_VAL
+                                                       : 0);
   const double share = 1.0 * y.cells.size() / x.cells.size();
   x.each([&](auto... at) {
     const double cell = x(at...);
     double& so_far = y(at...);
     switch (kind) {
-      case KERNPORT_DNN_SUM: so_far += cell; break;
-      case KERNPORT_DNN_MEAN: so_far += cell * share; break;
-      case KERNPORT_DNN_MAX: so_far = std::max(so_far, cell); break;
-      case KERNPORT_DNN_MIN: so_far = std::min(so_far, cell); break;
-      case KERNPORT_DNN_NORM_1: so_far += std::abs(cell); break;
+      case KERNPORT_DNN_REDUCTION_SUM: so_far += cell; break;
+      case KERNPORT_DNN_REDUCTION_MEAN: so_far += cell * share; break;
+      case KERNPORT_DNN_REDUCTION_MAX: so_far = std::max(so_far, cell); break;
+      case KERNPORT_DNN_REDUCTION_MIN: so_far = std::min(so_far, cell); break;
+      case KERNPORT_DNN_REDUCTION_NORM_1: so_far += std::abs(cell); break;
       default: so_far = std::hypot(so_far, cell);
     }
   });
@@ -141,12 +143,12 @@ Values pool(const dnn::Pooling& how, const Values& x) {
       for (long s = 0; s < how.window[1]; ++s) {
         const long row = p * stride[0] - how.padding[0] + r;
         const long column = q * stride[1] - how.padding[1] + s;
-        count += inside(x, row, column) || how.kind == KERNPORT_DNN_PADDED_AVERAGE;
+        count += inside(x, row, column) || how.kind == KERNPORT_DNN_POOLING_PADDED_AVERAGE;
         if (!inside(x, row, column)) continue;
         most = std::max(most, x(n, c, row, column));
         sum += x(n, c, row, column);
       }
-    y(n, c, p, q) = how.kind == KERNPORT_DNN_MAXIMUM ? most : sum / count;
+    y(n, c, p, q) = how.kind == KERNPORT_DNN_POOLING_MAX ? most : sum / count;
   });
   return y;
 }

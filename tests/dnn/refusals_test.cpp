@@ -92,7 +92,7 @@ TEST_P(DnnRefuses, OtherLayersThatDoNotFit) {
   says(net.pool({.kind = 3}, x, y), "3 is not a kind of pooling");
   says(net.activate({KERNPORT_DNN_ELU, -1}, x, y), "'coefficient' is -1");
   says(net.softmax(KERNPORT_DNN_PROBABILITIES, c, t(3)), "one axis");
-  says(net.reduce(KERNPORT_DNN_SUM, x, t(2, 2, 1, 1)), "does not reduce");
+  says(net.reduce(KERNPORT_DNN_REDUCTION_SUM, x, t(2, 2, 1, 1)), "does not reduce");
   says(net.add(1, c, 1, y), "'x' has the shape [3], which does not fit");
   says(net.transform(t(1, 3, 1, 1), y), "does not fit");
   says(net.batch_norm_infer({c, c, c, t(4)}, x, y), "'running_variance' has the shape [4]");

@@ -143,7 +143,7 @@ double norm_of(const dnn::Context& net, const Array& cells) {
   const Array wide = must(net.zeros(KERNPORT_F32, cells.shape()));
   const Array norm = must(net.zeros(KERNPORT_F32, {1, 1, 1, 1}));
   must(net.transform(cells, wide));
-  must(net.reduce(KERNPORT_DNN_NORM_2, wide, norm));
+  must(net.reduce(KERNPORT_DNN_REDUCTION_NORM_2, wide, norm));
   return must(norm.gather<float>()).front();
 }
 

@@ -34,7 +34,7 @@ void plan_reduction(Plan& plan) {
                                 dnnl_reduction_norm_lp_sum, dnnl_reduction_norm_lp_sum};
   const Layout x = plan.tensor(plan.task.x);
   const Layout y = plan.tensor(plan.task.y);
-  const float power = plan.task.kind == KERNPORT_DNN_NORM_2 ? 2 : 1;
+  const float power = plan.task.kind == KERNPORT_DNN_REDUCTION_NORM_2 ? 2 : 1;
   plan.add(
       plan.describe(nullptr, plan.library.reduction, kinds.at(plan.task.kind), x, y, power, 0.0F),
       {{DNNL_ARG_SRC, {x, KERNPORT_DNN_ROLE_X}}}, {{DNNL_ARG_DST, {y, KERNPORT_DNN_ROLE_Y}}});
@@ -119,7 +119,7 @@ void plan_pooling(Plan& plan) {
   if (is_forward) return plan.add(forward, {images}, {{DNNL_ARG_DST, {y, KERNPORT_DNN_ROLE_Y}}});
 
   std::vector<Argument> inputs = {{DNNL_ARG_DIFF_DST, {y, KERNPORT_DNN_ROLE_DY}}};
-  if (task.kind == KERNPORT_DNN_MAXIMUM) {
+  if (task.kind == KERNPORT_DNN_POOLING_MAX) {
     // Only a forward pass tells where the maxima are.
     inputs.push_back(
         {DNNL_ARG_WORKSPACE, plan.temporary(plan.layout_of(forward, DNNL_ARG_WORKSPACE))});

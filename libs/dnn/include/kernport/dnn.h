@@ -128,12 +128,12 @@ KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_transform(kernport_dnn* conte
 
 typedef uint32_t kernport_dnn_reduction;
 enum {
-  KERNPORT_DNN_SUM = 0,
-  KERNPORT_DNN_MEAN = 1,
-  KERNPORT_DNN_MAX = 2,
-  KERNPORT_DNN_MIN = 3,
-  KERNPORT_DNN_NORM_1 = 4,
-  KERNPORT_DNN_NORM_2 = 5
+  KERNPORT_DNN_REDUCTION_SUM = 0,
+  KERNPORT_DNN_REDUCTION_MEAN = 1,
+  KERNPORT_DNN_REDUCTION_MAX = 2,
+  KERNPORT_DNN_REDUCTION_MIN = 3,
+  KERNPORT_DNN_REDUCTION_NORM_1 = 4,
+  KERNPORT_DNN_REDUCTION_NORM_2 = 5
 };
 
 /* Along each axis on which y has one cell. */
@@ -206,9 +206,9 @@ KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_convolve_backward(
 
 typedef uint32_t kernport_dnn_pooling_kind;
 enum {
-  KERNPORT_DNN_MAXIMUM = 0,
-  KERNPORT_DNN_AVERAGE = 1,       /* of the window's cells that lie in x */
-  KERNPORT_DNN_PADDED_AVERAGE = 2 /* padding counts as zeros */
+  KERNPORT_DNN_POOLING_MAX = 0,
+  KERNPORT_DNN_POOLING_AVERAGE = 1,       /* of the window's cells that lie in x */
+  KERNPORT_DNN_POOLING_PADDED_AVERAGE = 2 /* padding counts as zeros */
 };
 
 typedef struct kernport_dnn_pooling {

@@ -33,7 +33,7 @@ struct Convolution {
 };
 
 struct Pooling {
-  kernport_dnn_pooling_kind kind = KERNPORT_DNN_MAXIMUM;
+  kernport_dnn_pooling_kind kind = KERNPORT_DNN_POOLING_MAX;
   Pair window = {2, 2};
   Pair stride = {0, 0};  // 0: the window
   Pair padding = {0, 0};
