@@ -25,7 +25,7 @@ std::vector<std::uint16_t> as_halves(const std::vector<float>& values) {
   for (const float value : values) {
     const auto bits = std::bit_cast<std::uint32_t>(value);
     const std::uint32_t f16 = (bits >> 16 & 0x8000) | ((bits & 0x7fffffff) - (112 << 23)) >> 13;
-    halves.push_back(value == 0 ? 0 : std::is_same_v<Half, blas::F16> ? f16 : bits >> 16);
+    halves.push_back(value == 0 ? 0 : std::is_same_v<Half, Float16> ? f16 : bits >> 16);
   }
   return halves;
 }
@@ -73,8 +73,8 @@ TEST_P(BlasRoutines, MultiplyBatchesInSingleAndHalfPrecision) {
                                 holding(as_halves<Half>(given.b)), halves, matrices));
       EXPECT_EQ(in<std::uint16_t>(halves), as_halves<Half>(expected));
     };
-    in_halves(blas::F16{});
-    in_halves(blas::BF16{});
+    in_halves(Float16{});
+    in_halves(BFloat16{});
   }
   EXPECT_EQ(blas.info().library_calls > 0, with_library());
 }

@@ -10,24 +10,9 @@
 
 namespace kernport::blas {
 
-// These name the types that C++20 lacks.
-struct F16 {
-  std::uint16_t bits;
-};
-struct BF16 {
-  std::uint16_t bits;
-};
-
+// The types of cells.hpp, such as Float16, and the two complex ones.
 template <class T>
-inline constexpr kernport_blas_type type_of = 0;
-template <>
-inline constexpr kernport_blas_type type_of<F16> = KERNPORT_BLAS_F16;
-template <>
-inline constexpr kernport_blas_type type_of<BF16> = KERNPORT_BLAS_BF16;
-template <>
-inline constexpr kernport_blas_type type_of<float> = KERNPORT_BLAS_F32;
-template <>
-inline constexpr kernport_blas_type type_of<double> = KERNPORT_BLAS_F64;
+inline constexpr kernport_blas_type type_of = kernport::type_of<T>;
 template <>
 inline constexpr kernport_blas_type type_of<std::complex<float>> = KERNPORT_BLAS_COMPLEX_F32;
 template <>
