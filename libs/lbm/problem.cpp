@@ -67,12 +67,13 @@ Result<Problem> read_problem(const kernport_lbm_problem* theirs, std::size_t ran
   KERNPORT_LET(lattice, choose_lattice(given.lattice, rank));
   if (given.collision > KERNPORT_LBM_REGULARISED)
     return refuse("there is no collision numbered {}", given.collision);
-  if (given.storage > KERNPORT_LBM_F16)
-    return refuse("there is no storage numbered {}", given.storage);
+  const Storage storage = given.storage == 0 ? Storage::f32 : Storage{given.storage};
+  if (storage != Storage::f32 && storage != Storage::f64 && storage != Storage::f16)
+    return refuse("there is no storage of the type {}: it is f32, f64 or f16", given.storage);
   KERNPORT_LET(boundaries, read_boundaries(given));
   Problem problem{lattice,
                   Collision{given.collision},
-                  Storage{given.storage},
+                  storage,
                   given.viscosity,
                   given.smagorinsky,
                   text_or_none(given.declarations),

@@ -81,7 +81,7 @@ TEST_F(Flows, BadProblemsAreRefusedByName) {
   EXPECT_TRUE(refused({.lattice = lbm::Lattice::d3q27}, "D3Q27 has 3 axes"));
   EXPECT_TRUE(refused({.lattice = lbm::Lattice{4}}, "no lattice"));
   EXPECT_TRUE(refused({.collision = lbm::Collision{3}}, "no collision"));
-  EXPECT_TRUE(refused({.storage = lbm::Storage{3}}, "no storage"));
+  EXPECT_TRUE(refused({.storage = lbm::Storage{KERNPORT_I32}}, "no storage"));
   EXPECT_TRUE(refused({.viscosity = -1}, "viscosity"));
   EXPECT_TRUE(refused({.viscosity = std::nan("")}, "viscosity"));
   EXPECT_TRUE(refused({.smagorinsky = -1}, "'smagorinsky'"));

@@ -116,13 +116,14 @@ using Method = FlowTest;
 
 // Nine of the 27 have every pair of choices. KERNPORT_TEST_EVERY_FLOW adds the others.
 TEST_F(Method, EachLatticeCollisionAndStorageTakesThePlainSteps) {
+  constexpr std::array storages = {Storage::f32, Storage::f64, Storage::f16};
   for (unsigned code = 0; code < 27; ++code) {
     const unsigned lattice = code / 9;
     const unsigned collision = code / 3 % 3;
     const unsigned storage = code % 3;
     if (!takes_every_flow() && (lattice + collision + storage) % 3 != 1) continue;
     SCOPED_TRACE(testing::PrintToString(std::array{lattice + 1, collision, storage}));
-    Twins twins = rough_flow(Lattice{lattice + 1}, Collision{collision}, Storage{storage});
+    Twins twins = rough_flow(Lattice{lattice + 1}, Collision{collision}, storages[storage]);
     // Each lattice, collision and storage has these two once or twice among the nine.
     if ((lattice + 2 * collision) % 3 != 2) add_body_force(twins);
     if ((lattice + 2 * collision) % 3 == 1)

@@ -32,10 +32,6 @@ enum {
 typedef uint32_t kernport_lbm_collision;
 enum { KERNPORT_LBM_SRT = 0, KERNPORT_LBM_TRT = 1, KERNPORT_LBM_REGULARISED = 2 };
 
-/* Of the populations and the results. Arithmetic is in f32, unless this is f64. */
-typedef uint32_t kernport_lbm_storage;
-enum { KERNPORT_LBM_F32 = 0, KERNPORT_LBM_F64 = 1, KERNPORT_LBM_F16 = 2 };
-
 /* Cells that are not fluid: a resting wall, unless it has a velocity or a pressure. Those two
  * expressions may also use `t`, the time. */
 typedef struct kernport_lbm_boundary {
@@ -50,7 +46,9 @@ typedef struct kernport_lbm_problem {
   uint32_t struct_size;
   kernport_lbm_lattice lattice;
   kernport_lbm_collision collision;
-  kernport_lbm_storage storage;
+  /* Of the populations and the results: f32, the default, f64 or f16. Arithmetic is in f32, unless
+   * this is f64. */
+  kernport_type storage;
   double viscosity;             /* kinematic; above 0 */
   double smagorinsky;           /* the constant of the eddy viscosity, such as 0.1. 0: none */
   const char* declarations;     /* kernel text for the expressions to use, and your own kernels */

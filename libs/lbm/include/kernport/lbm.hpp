@@ -24,10 +24,10 @@ enum class Collision : kernport_lbm_collision {
   regularised = KERNPORT_LBM_REGULARISED,
 };
 
-enum class Storage : kernport_lbm_storage {
-  f32 = KERNPORT_LBM_F32,
-  f64 = KERNPORT_LBM_F64,
-  f16 = KERNPORT_LBM_F16,
+enum class Storage : kernport_type {
+  f32 = KERNPORT_F32,
+  f64 = KERNPORT_F64,
+  f16 = KERNPORT_F16,
 };
 
 // Each member is an expression of the position `x`, and the last two of the time `t` too.
@@ -69,7 +69,7 @@ class Flow
     const kernport_lbm_problem c_problem = {sizeof c_problem,
                                             static_cast<kernport_lbm_lattice>(problem.lattice),
                                             static_cast<kernport_lbm_collision>(problem.collision),
-                                            static_cast<kernport_lbm_storage>(problem.storage),
+                                            static_cast<kernport_type>(problem.storage),
                                             problem.viscosity,
                                             problem.smagorinsky,
                                             c_text(problem.declarations),
