@@ -20,10 +20,11 @@ struct TexelType {
 constexpr std::array<TexelType, 8> texel_types = {
     {{4, false}, {2, false}, {1, false}, {2, false}, {1, true}, {2, true}, {4, true}, {4, true}}};
 
-// Also sets the extents beyond its rank to 1.
+// Also sets to 1 the extents beyond its rank, and channels that are left out.
 Result<std::uint64_t> checked_size(kernport_image_format& format) {
   if (format.rank < 1 || format.rank > 3)
     return refuse("an image has 1 to 3 axes, not {}", format.rank);
+  format.channels = std::max(format.channels, 1U);
   if (format.channels != 1 && format.channels != 2 && format.channels != 4)
     return refuse("an image has 1, 2 or 4 channels, not {}", format.channels);
   if (format.type >= texel_types.size()) return refuse("there is no texel type {}", format.type);

@@ -189,6 +189,10 @@ TEST_F(Images, RefuseFormatsThatMakeNoSense) {
   EXPECT_TRUE(refused({0, 3, {1 << 22, 1 << 22, 1 << 22}, 1}, "64 bits"));
 }
 
+TEST_F(Images, HaveOneChannelByDefault) {
+  EXPECT_EQ(unwrap(device.image({{4}, 0})).info().channels, 1U);
+}
+
 TEST_F(Images, RefuseSamplingsThatNoDeviceHas) {
   const Image image = unwrap(device.image({{4}, 1, KERNPORT_TEXEL_U8}));
   EXPECT_TRUE(

@@ -208,7 +208,7 @@ typedef struct kernport_image_format {
   uint32_t struct_size;
   uint32_t rank;      /* 1 to 3 */
   uint32_t extent[3]; /* axis 0 varies fastest */
-  uint32_t channels;  /* 1, 2 or 4 */
+  uint32_t channels;  /* 1, the default, 2 or 4 */
   kernport_texel_type type;
 } kernport_image_format;
 
