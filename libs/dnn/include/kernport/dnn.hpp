@@ -68,57 +68,61 @@ struct Sequences {
   Array last_c = {};
 };
 
-namespace to_c {
+}  // namespace kernport::dnn
 
-inline const kernport_array* of(const Array& array) {
+namespace kernport::detail {
+
+inline const kernport_array* c_form(const Array& array) {
   return array.buffer() ? array.get() : nullptr;
 }
-inline kernport_dnn_activation of(const Activation& it) {
+inline kernport_dnn_activation c_form(const dnn::Activation& it) {
   return {sizeof(kernport_dnn_activation), it.kind, it.coefficient};
 }
-inline kernport_dnn_convolution of(const Convolution& it) {
+inline kernport_dnn_convolution c_form(const dnn::Convolution& it) {
   return {sizeof(kernport_dnn_convolution),
           {it.stride[0], it.stride[1]},
           {it.padding[0], it.padding[1]},
           {it.dilation[0], it.dilation[1]},
           it.groups};
 }
-inline kernport_dnn_pooling of(const Pooling& it) {
+inline kernport_dnn_pooling c_form(const dnn::Pooling& it) {
   return {sizeof(kernport_dnn_pooling),
           it.kind,
           {it.window[0], it.window[1]},
           {it.stride[0], it.stride[1]},
           {it.padding[0], it.padding[1]}};
 }
-inline kernport_dnn_batch_norm of(const BatchNorm& it) {
+inline kernport_dnn_batch_norm c_form(const dnn::BatchNorm& it) {
   return {sizeof(kernport_dnn_batch_norm),
-          of(it.scale),
-          of(it.bias),
-          of(it.running_mean),
-          of(it.running_variance),
-          of(it.mean),
-          of(it.inverse_deviation),
+          c_form(it.scale),
+          c_form(it.bias),
+          c_form(it.running_mean),
+          c_form(it.running_variance),
+          c_form(it.mean),
+          c_form(it.inverse_deviation),
           it.epsilon,
           it.momentum};
 }
-inline kernport_dnn_recurrence of(const Recurrence& it) {
+inline kernport_dnn_recurrence c_form(const dnn::Recurrence& it) {
   return {sizeof(kernport_dnn_recurrence), it.cell, it.inputs, it.hidden, it.layers, it.directions};
 }
-inline kernport_dnn_sequences of(const Sequences& it) {
+inline kernport_dnn_sequences c_form(const dnn::Sequences& it) {
   return {sizeof(kernport_dnn_sequences),
-          of(it.x),
-          of(it.weights),
-          of(it.y),
-          of(it.first_h),
-          of(it.first_c),
-          of(it.last_h),
-          of(it.last_c)};
+          c_form(it.x),
+          c_form(it.weights),
+          c_form(it.y),
+          c_form(it.first_h),
+          c_form(it.first_c),
+          c_form(it.last_h),
+          c_form(it.last_c)};
 }
 
-}  // namespace to_c
+}  // namespace kernport::detail
+
+namespace kernport::dnn {
 
 [[nodiscard]] inline Result<std::int64_t> weight_count(const Recurrence& recurrence) {
-  const auto c = to_c::of(recurrence);
+  const auto c = detail::c_form(recurrence);
   return detail::ask<std::int64_t>(kernport_dnn_weight_count, &c);
 }
 
@@ -169,12 +173,12 @@ class Context : public Handle<Context, kernport_dnn, kernport_dnn_retain, kernpo
 
   [[nodiscard]] Result<> activate(const Activation& activation, const Array& x,
                                   const Array& y) const {
-    const auto how = to_c::of(activation);
+    const auto how = detail::c_form(activation);
     return check(kernport_dnn_activate(get(), &how, c(x), c(y)));
   }
   [[nodiscard]] Result<> activate_backward(const Activation& activation, const Array& y,
                                            const Array& dy, const Array& dx) const {
-    const auto how = to_c::of(activation);
+    const auto how = detail::c_form(activation);
     return check(kernport_dnn_activate_backward(get(), &how, c(y), c(dy), c(dx)));
   }
   [[nodiscard]] Result<> softmax(kernport_dnn_softmax_kind kind, const Array& x,
@@ -195,25 +199,25 @@ class Context : public Handle<Context, kernport_dnn, kernport_dnn_retain, kernpo
   [[nodiscard]] Result<> convolve(const Convolution& convolution, const Array& x, const Array& w,
                                   const Array& bias, const std::optional<Activation>& activation,
                                   const Array& y) const {
-    const auto how = to_c::of(convolution);
-    const auto then = to_c::of(activation.value_or(relu));
+    const auto how = detail::c_form(convolution);
+    const auto then = detail::c_form(activation.value_or(relu));
     return check(kernport_dnn_convolve(get(), &how, c(x), c(w), c(bias),
                                        activation ? &then : nullptr, c(y)));
   }
   [[nodiscard]] Result<> convolve_backward(const Convolution& convolution, const Array& x,
                                            const Array& w, const Array& dy, const Array& dx,
                                            const Array& dw, const Array& dbias = {}) const {
-    const auto how = to_c::of(convolution);
+    const auto how = detail::c_form(convolution);
     return check(
         kernport_dnn_convolve_backward(get(), &how, c(x), c(w), c(dy), c(dx), c(dw), c(dbias)));
   }
   [[nodiscard]] Result<> pool(const Pooling& pooling, const Array& x, const Array& y) const {
-    const auto how = to_c::of(pooling);
+    const auto how = detail::c_form(pooling);
     return check(kernport_dnn_pool(get(), &how, c(x), c(y)));
   }
   [[nodiscard]] Result<> pool_backward(const Pooling& pooling, const Array& x, const Array& y,
                                        const Array& dy, const Array& dx) const {
-    const auto how = to_c::of(pooling);
+    const auto how = detail::c_form(pooling);
     return check(kernport_dnn_pool_backward(get(), &how, c(x), c(y), c(dy), c(dx)));
   }
 
@@ -221,18 +225,18 @@ class Context : public Handle<Context, kernport_dnn, kernport_dnn_retain, kernpo
 
   [[nodiscard]] Result<> batch_norm_infer(const BatchNorm& norm, const Array& x,
                                           const Array& y) const {
-    const auto how = to_c::of(norm);
+    const auto how = detail::c_form(norm);
     return check(kernport_dnn_batch_norm_infer(get(), &how, c(x), c(y)));
   }
   [[nodiscard]] Result<> batch_norm_train(const BatchNorm& norm, const Array& x,
                                           const Array& y) const {
-    const auto how = to_c::of(norm);
+    const auto how = detail::c_form(norm);
     return check(kernport_dnn_batch_norm_train(get(), &how, c(x), c(y)));
   }
   [[nodiscard]] Result<> batch_norm_backward(const BatchNorm& norm, const Array& x, const Array& dy,
                                              const Array& dx, const Array& dscale,
                                              const Array& dbias) const {
-    const auto how = to_c::of(norm);
+    const auto how = detail::c_form(norm);
     return check(
         kernport_dnn_batch_norm_backward(get(), &how, c(x), c(dy), c(dx), c(dscale), c(dbias)));
   }
@@ -241,25 +245,25 @@ class Context : public Handle<Context, kernport_dnn, kernport_dnn_retain, kernpo
 
   [[nodiscard]] Result<> recur(const Recurrence& recurrence, Lengths lengths,
                                const Sequences& values) const {
-    const auto how = to_c::of(recurrence);
-    const auto arrays = to_c::of(values);
+    const auto how = detail::c_form(recurrence);
+    const auto arrays = detail::c_form(values);
     return check(
         kernport_dnn_recur(get(), &how, lengths.data(), detail::count(lengths), &arrays, nullptr));
   }
   // The same, and gives the memo for recur_backward.
   [[nodiscard]] Result<Buffer> recur_to_train(const Recurrence& recurrence, Lengths lengths,
                                               const Sequences& values) const {
-    const auto how = to_c::of(recurrence);
-    const auto arrays = to_c::of(values);
+    const auto how = detail::c_form(recurrence);
+    const auto arrays = detail::c_form(values);
     return detail::create<Buffer>(kernport_dnn_recur, get(), &how, lengths.data(),
                                   detail::count(lengths), &arrays);
   }
   [[nodiscard]] Result<> recur_backward(const Recurrence& recurrence, Lengths lengths,
                                         const Sequences& values, const Buffer& memo,
                                         const Sequences& gradients) const {
-    const auto how = to_c::of(recurrence);
-    const auto arrays = to_c::of(values);
-    const auto slopes = to_c::of(gradients);
+    const auto how = detail::c_form(recurrence);
+    const auto arrays = detail::c_form(values);
+    const auto slopes = detail::c_form(gradients);
     return check(kernport_dnn_recur_backward(get(), &how, lengths.data(), detail::count(lengths),
                                              &arrays, memo.get(), &slopes));
   }
@@ -281,7 +285,7 @@ class Context : public Handle<Context, kernport_dnn, kernport_dnn_retain, kernpo
   }
 
  private:
-  static const kernport_array* c(const Array& array) { return to_c::of(array); }
+  static const kernport_array* c(const Array& array) { return detail::c_form(array); }
 };
 
 }  // namespace kernport::dnn
