@@ -34,12 +34,21 @@ def planted(scratch, header, old, new):
     return Surface(scratch / "include")
 
 
-@pytest.mark.parametrize("language", [["-xc", "-std=c11"], ["-xc++", "-std=c++17"]], ids=" ".join)
-def test_each_header_compiles_alone_and_twice(language, tmp_path):
-    for number, name in enumerate(header_names()):
+@pytest.fixture(scope="module")
+def with_libraries(tmp_path_factory):
+    """The headers of core and of the libraries in one tree, but for the one that needs MPI's."""
+    tree = tmp_path_factory.mktemp("include")
+    for headers in [HEADERS, *HEADERS.parents[1].glob("libs/*/include")]:
+        shutil.copytree(headers, tree, ignore=shutil.ignore_patterns("mpi.h"), dirs_exist_ok=True)
+    return tree
+
+
+@pytest.mark.parametrize("language", [["-xc", "-std=c99"], ["-xc++", "-std=c++17"]], ids=" ".join)
+def test_each_header_compiles_alone_and_twice(language, with_libraries, tmp_path):
+    for number, name in enumerate(header_names(with_libraries)):
         (tmp_path / f"{number}.c").write_text(f"#include <{name}>\n" * 2)
     strict = ["-Wall", "-Wextra", "-Wpedantic", "-Wundef", "-Werror"]
-    output_of(CC, *language, *strict, "-fsyntax-only", f"-I{HEADERS}", *tmp_path.iterdir())
+    output_of(CC, *language, *strict, "-fsyntax-only", f"-I{with_libraries}", *tmp_path.iterdir())
 
 
 def test_the_headers_declare_the_listed_functions():
@@ -94,8 +103,8 @@ def ending_in_padding(surface, scratch):
 
 
 @on_64_bits
-def test_no_struct_that_grows_ends_in_padding(tmp_path):
-    assert ending_in_padding(Surface(), tmp_path) == []
+def test_no_struct_that_grows_ends_in_padding(with_libraries, tmp_path):
+    assert ending_in_padding(Surface(with_libraries), tmp_path) == []
     padded = planted(tmp_path, "base.h", "uint32_t reserved;", "")
     assert ending_in_padding(padded, tmp_path) == ["kernport_source"]
 

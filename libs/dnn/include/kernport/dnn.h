@@ -61,6 +61,7 @@ typedef struct kernport_dnn_info {
   uint64_t workspace_bytes;  /* that the context holds now */
   char algorithm[48];        /* of the last convolution, by the library's name for it */
   uint32_t algorithms_timed; /* to choose that one */
+  uint32_t reserved;         /* zero */
 } kernport_dnn_info;
 
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_describe(kernport_dnn* context,

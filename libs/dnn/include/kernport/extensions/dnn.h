@@ -80,6 +80,7 @@ typedef struct kernport_dnn_algorithm {
   uint64_t memo_bytes;
   uint32_t deterministic;
   char name[48];
+  uint32_t reserved; /* zero */
 } kernport_dnn_algorithm;
 
 typedef struct kernport_dnn_library {
