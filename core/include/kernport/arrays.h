@@ -4,10 +4,9 @@
  * of it share its cells. It has from 0 to KERNPORT_MAX_RANK + 1 axes, and may be empty. A result
  * may be stored over an argument; set the `struct_size` of either as usual.
  *
- * Work takes its place in a queue of the buffer's device, and does not wait unless it says so.
- * Work on cells that do not lie side by side compiles a small kernel, once for each queue. An array
- * that is written must not hold any cell twice. Any thread may call these functions.
- * docs/arrays.md has examples. */
+ * Work takes its place in a queue of the buffer's device. Work on cells that do not lie side by
+ * side compiles a small kernel, once for each queue. An array that is written must not hold any
+ * cell twice. docs/arrays.md has examples. */
 #ifndef KERNPORT_ARRAYS_H
 #define KERNPORT_ARRAYS_H
 

@@ -1,11 +1,29 @@
-/* The vocabulary that programs and plugins share.
+/* The vocabulary that programs and plugins share, and the rules of libkernport and its libraries.
+ * Other headers say only where they differ. plugin.h has the rules for a plugin's own functions.
  *
- * Every struct that begins with `struct_size` only ever grows at its end. Whoever allocates one
- * zeroes it and sets `struct_size` to its sizeof; the other side touches no byte beyond that.
- * Zero means the default unless a comment says otherwise. All text is UTF-8.
+ * Structs. One that begins with `struct_size` only ever grows at its end, and any other never
+ * changes. Whoever allocates one, even to have it filled in, zeroes it and sets `struct_size` to
+ * its sizeof; the other side touches no byte beyond that. Zero means the default. To set
+ * `reserved`, or a member that is newer than the library, is KERNPORT_UNSUPPORTED.
  *
- * A struct given to libkernport is KERNPORT_UNSUPPORTED if it sets `reserved`, or a member that is
- * newer than the library. */
+ * Errors. A call that can fail returns a status, and kernport_last_error tells why. After a failure
+ * an `out_` handle is as it was, and there is nothing to release or free.
+ *
+ * Handles are counted references: an `out_` handle belongs to the caller, who releases it. A handle
+ * keeps alive all that it needs, and queued work all that it uses, so handles may be released in
+ * any order and at any time. Retaining or releasing NULL does nothing.
+ *
+ * Pointers. What a call is given is needed only until it returns, but a callback's `context` for as
+ * long as that may be called. A pointer that is returned, or filled into a struct, is only lent: it
+ * lives as long as the handle that it came from, or with none as long as the process. Text is UTF-8
+ * and ends with NUL, unless it comes with a size.
+ *
+ * Threads. Any thread may make any call, even while others use the same handle. Where a header
+ * allows one thread at a time, it need not stay the same one, and any may still retain and release.
+ * No exception or longjmp may leave a callback.
+ *
+ * Waiting. Work is only enqueued. A call waits for the device if it says so, and otherwise only to
+ * bound queues and memory: docs/runtime.md lists when. */
 #ifndef KERNPORT_BASE_H
 #define KERNPORT_BASE_H
 
@@ -192,6 +210,7 @@ enum {
   KERNPORT_KERNEL_SHARED_MEMORY_PERCENT = 2 /* of the store that it shares with the L1 cache */
 };
 
+/* These are not the numbers of kernport_type. */
 typedef uint32_t kernport_texel_type;
 enum {
   KERNPORT_TEXEL_F32 = 0,

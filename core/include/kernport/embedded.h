@@ -21,8 +21,7 @@ typedef struct kernport_embedded {
   const char* file_name; /* for messages; may be NULL */
 } kernport_embedded;
 
-/* As kernport_simulation_create, with the first binary that the device loads. `embedded` and what
- * it points to are needed only during the call.
+/* As kernport_simulation_create, with the first binary that the device loads.
  *
  * If the best device loads none, and neither `options` nor KERNPORT_BACKEND names it, the backends
  * of the other binaries are tried in their order. If none loads, the text is compiled when it

@@ -1,7 +1,7 @@
 /* Graphs ("graph/1"): commands that are put together once and replayed as one.
  *
- * The rules of runtime.h hold. A graph keeps alive the handles that its commands use; host memory
- * and contexts are the caller's to keep. */
+ * A graph keeps alive the handles that its commands use; host memory and contexts are the caller's
+ * to keep. */
 #ifndef KERNPORT_GRAPH_H
 #define KERNPORT_GRAPH_H
 
@@ -48,7 +48,8 @@ KERNPORT_FALLIBLE kernport_status kernport_graph_add_child(kernport_graph* graph
                                                            kernport_node* out_node);
 
 /* Between these two, each command for the queue becomes a node after the last, and nothing runs.
- * Calls that would wait for the queue, and events, are refused. */
+ * That holds whichever thread gives it. Calls that would wait for the queue, and events, are
+ * refused. */
 KERNPORT_FALLIBLE kernport_status kernport_queue_begin_recording(kernport_queue* queue);
 KERNPORT_FALLIBLE kernport_status kernport_queue_end_recording(kernport_queue* queue,
                                                                kernport_graph** out_graph);

@@ -8,7 +8,7 @@
 
 namespace kernport {
 
-// Why this thread's last failing call failed.
+// Why this thread's last call of the C API failed.
 [[nodiscard]] inline Error last_error() {
   const kernport_error& error = *kernport_last_error();
   return {static_cast<Status>(error.status), error.message, error.vendor_code, error.log};
@@ -21,7 +21,8 @@ namespace kernport {
 }
 
 // One counted reference to a C handle, or none. Copies refer to the same object, so a const
-// handle is like a const pointer. Fallible calls on an empty handle are Status::bad_input.
+// handle is like a const pointer. Fallible calls on an empty handle are Status::bad_input. The
+// rules of base.h hold, so the pointers in what `info()` returns need the object to stay alive.
 template <class Derived, class C, void (*Retain)(C*), void (*Release)(C*)>
 class Handle {
  public:

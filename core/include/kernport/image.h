@@ -1,5 +1,5 @@
 /* Images ("image/1"): memory that kernels sample through textures and write through surfaces.
- * The rules of runtime.h hold, and docs/backends.md shows how a kernel takes a view. */
+ * docs/backends.md shows how a kernel takes a view. */
 #ifndef KERNPORT_IMAGE_H
 #define KERNPORT_IMAGE_H
 

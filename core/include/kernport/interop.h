@@ -1,5 +1,4 @@
-/* Working beside other code: the vendor's own handles, and extensions that core does not know.
- * The rules of runtime.h hold. */
+/* Working beside other code: the vendor's own handles, and extensions that core does not know. */
 #ifndef KERNPORT_INTEROP_H
 #define KERNPORT_INTEROP_H
 
@@ -44,8 +43,8 @@ typedef struct kernport_foreign_work {
   kernport_buffer* const* buffers;
   const char* extension; /* such as "blas/1", or NULL */
   const char* name;      /* for traces and graphs */
-  /* Enqueues through the extension, and must not call kernport. A graph may call it once, or at
-   * each replay. */
+  /* Enqueues through the extension, and must not call kernport. It runs on the thread that gives
+   * the work, or that replays it: a graph may call it once, or at each replay. */
   kernport_status (*enqueue)(const void* data, const kernport_foreign_handles* handles);
   const void* data; /* copied, if a graph keeps the work */
   uint64_t data_size;

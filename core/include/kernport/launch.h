@@ -1,4 +1,4 @@
-/* Launches and queues beyond those of runtime.h, whose rules hold here too. */
+/* Launches and queues beyond those of runtime.h. */
 #ifndef KERNPORT_LAUNCH_H
 #define KERNPORT_LAUNCH_H
 

@@ -2,7 +2,7 @@
  *
  * Where a simulation has one shape and waits for its work, a launcher takes any arrays at each call
  * and only enqueues, so a graph can record it. It compiles at the first call that needs new code.
- * The rules of runtime.h hold. docs/arrays.md has an example. */
+ * docs/arrays.md has an example. */
 #ifndef KERNPORT_LAUNCHER_H
 #define KERNPORT_LAUNCHER_H
 

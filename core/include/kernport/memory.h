@@ -1,4 +1,4 @@
-/* Kinds of memory, the pool, and copies beyond those of runtime.h, whose rules hold here too. */
+/* Kinds of memory, the pool, and copies beyond those of runtime.h. */
 #ifndef KERNPORT_MEMORY_H
 #define KERNPORT_MEMORY_H
 

@@ -1,5 +1,4 @@
-/* Binaries, linking, templates, module variables and the compile cache. The rules of runtime.h
- * hold. */
+/* Binaries, linking, templates, module variables and the compile cache. */
 #ifndef KERNPORT_MODULES_H
 #define KERNPORT_MODULES_H
 
@@ -39,7 +38,7 @@ KERNPORT_API void kernport_allow_compiling(uint32_t allowed);
 
 typedef struct kernport_cache_info {
   uint32_t struct_size;
-  const char* directory; /* NULL if there is none to trust. It lives as long as the process */
+  const char* directory; /* NULL if there is none to trust */
   uint64_t limit_bytes;  /* past it, the entries that were used longest ago go */
 } kernport_cache_info;
 
@@ -54,7 +53,7 @@ typedef struct kernport_cache_entry {
 } kernport_cache_entry;
 
 KERNPORT_FALLIBLE kernport_status kernport_cache_describe(kernport_cache_info* out_info);
-/* Calls `visit` with each entry, which is valid during the call. */
+/* Calls `visit` on this thread with each entry, which is valid until `visit` returns. */
 KERNPORT_FALLIBLE kernport_status
 kernport_cache_list(void (*visit)(void* context, const kernport_cache_entry* entry), void* context);
 /* Removes kernport's own files, and no others. */

@@ -4,7 +4,10 @@
  * Core validates arguments, owns lifetimes, pools memory and caches binaries, so a plugin only
  * forwards. Core destroys a handle after all work that uses it has ended, and before its device.
  * Any thread may make any call. Calls that enqueue on one queue never overlap each other;
- * queue_finish and the event calls may overlap them. No exception may leave a plugin. */
+ * queue_finish and the event calls may overlap them. No exception may leave a plugin.
+ *
+ * A function that fails returns what the host's `fail` gives it. Structs, strings and sinks that
+ * core passes last only for the call. Structs grow as base.h says. */
 #ifndef KERNPORT_PLUGIN_H
 #define KERNPORT_PLUGIN_H
 

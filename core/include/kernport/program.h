@@ -1,7 +1,7 @@
 /* Programs: kernel text that has been read and checked. See docs/language.md.
  *
- * A program never changes and needs no device, so any thread may use it. Handles are counted as
- * in runtime.h. Strings that a program hands out live as long as it does. */
+ * A program never changes and needs no device. The strings that it hands out live as long as it
+ * does. */
 #ifndef KERNPORT_PROGRAM_H
 #define KERNPORT_PROGRAM_H
 
@@ -33,7 +33,7 @@ enum {
 KERNPORT_API const char* kernport_type_name(kernport_type type);
 KERNPORT_API uint32_t kernport_type_size(kernport_type type);
 
-/* `file_name` is for messages, and may be NULL. */
+/* `size` is the length of the text, with no NUL. `file_name` is for messages, and may be NULL. */
 KERNPORT_FALLIBLE kernport_status kernport_program_parse(const char* text, uint64_t size,
                                                          const char* file_name,
                                                          kernport_program** out_program);
@@ -104,7 +104,8 @@ KERNPORT_FALLIBLE kernport_status kernport_program_kernel(kernport_program* prog
 typedef uint32_t kernport_use;
 enum { KERNPORT_READS = 1, KERNPORT_WRITES = 2 };
 
-/* Fills in what a kernel does with each field, and with each reduction. Either may be NULL. */
+/* Fills in what a kernel does with each of the program's fields, and with each of its reductions.
+ * Either may be NULL. */
 KERNPORT_FALLIBLE kernport_status kernport_program_uses(kernport_program* program, uint32_t kernel,
                                                         kernport_use* out_fields,
                                                         kernport_use* out_reductions);

@@ -1,10 +1,5 @@
-/* Devices, buffers, modules, queues and events, whichever plugin provides them.
- *
- * Handles are counted references: an `out_` handle belongs to the caller, who releases it. A
- * handle keeps alive all that it needs, and queued work keeps alive all that it uses, so handles
- * may be released in any order and at any time. Releasing NULL does nothing. Any thread may make
- * any call. None waits for the device unless it says so, or unless the caller has run far ahead of
- * it: see docs/runtime.md. */
+/* Devices, buffers, modules, queues and events, whichever plugin provides them. base.h gives the
+ * rules of ownership, threads and waiting. */
 #ifndef KERNPORT_RUNTIME_H
 #define KERNPORT_RUNTIME_H
 
@@ -22,13 +17,14 @@ typedef struct kernport_view kernport_view; /* see image.h */
 /* Such as "0.1.0". */
 KERNPORT_API const char* kernport_version(void);
 
-/* Why this thread's last failing call failed. Never NULL; valid until its next failing call. */
+/* Why this thread's last call failed. Never NULL. Read it at once: the thread's next call of any
+ * other function may replace it, even one that succeeds. */
 KERNPORT_API const kernport_error* kernport_last_error(void);
 /* For a library on top of kernport to fail in the same way. Makes a copy of the error this thread's
  * last, and returns its status, which cannot be KERNPORT_OK. Its texts may be NULL. */
 KERNPORT_API kernport_status kernport_set_last_error(const kernport_error* error);
 
-/* Frees text or bytes that a function has handed over. */
+/* Frees text or bytes that a function has handed over, which `free` cannot. NULL does nothing. */
 KERNPORT_API void kernport_free(void* memory);
 
 /* Backends */
@@ -43,7 +39,7 @@ typedef struct kernport_backend_info {
 } kernport_backend_info;
 
 /* Plugin files in the order of their names. Counting loads none of them; describing loads that
- * one. The strings live as long as the process. */
+ * one. */
 KERNPORT_FALLIBLE kernport_status kernport_backend_count(uint32_t* out_count);
 KERNPORT_FALLIBLE kernport_status kernport_backend_describe(uint32_t index,
                                                             kernport_backend_info* out_info);

@@ -1,8 +1,7 @@
 /* Simulations: a program with a shape, a device and the data of its fields.
  *
- * One thread at a time may use a simulation. Every call returns when its work has ended. Handles
- * are counted as in runtime.h. Data is in NumPy's C order, with components as a last axis, and
- * counts are in elements of that.
+ * One thread at a time may use a simulation. Every call returns when its work has ended. Data is
+ * in NumPy's C order, with components as a last axis, and counts are in elements of that.
  *
  * A simulation with a team is one member of it, and holds one part of the grid. All members make
  * the same calls, in the same order: see docs/mpi.md. */
@@ -193,7 +192,7 @@ KERNPORT_FALLIBLE kernport_status kernport_simulation_explain(kernport_simulatio
  * A loop that lasts longer calls it too, so a run may also end in the middle of a block. The next
  * run begins that block afresh. When `step until` ends the steps, `total` drops to `done`. */
 typedef int32_t kernport_progress_function(void* context, uint64_t done, uint64_t total);
-/* NULL removes the function. */
+/* Replaces the simulation's one such function. NULL removes it. */
 KERNPORT_FALLIBLE kernport_status kernport_simulation_on_progress(
     kernport_simulation* simulation, kernport_progress_function* function, void* context);
 /* With 1, a stop that is asked for in the middle of a block waits for the end of that block,

@@ -21,12 +21,13 @@ typedef struct kernport_team {
   uint32_t members;
   uint32_t member_on_host; /* its number among those on the same machine, for choosing a device */
   /* The backend whose device memory messages may lie in, such as "cuda". NULL: only the host's.
-   * The native handles of its buffers must be addresses, which OpenCL's are not. */
+   * Its devices must have KERNPORT_FEATURE_ADDRESSES. */
   const char* device_backend;
   void* context;
 
-  /* Begins to send and to receive, and need not wait. Messages from one member to another are
-   * received in the order of their sending. */
+  /* Begins to send and to receive, and need not wait. The two lists last for this call, and their
+   * `data` until `wait`. Messages from one member to another are received in the order of their
+   * sending. */
   kernport_status (*start)(void* context, const kernport_message* sends, uint32_t send_count,
                            const kernport_message* receives, uint32_t receive_count);
   /* Waits for all that has begun. If it fails, nothing more may be received, but the memory of what

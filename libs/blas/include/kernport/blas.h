@@ -1,9 +1,9 @@
 /* libkernport_blas: BLAS on buffers, in queue order, by the device's own library. docs/blas.md is
  * the manual, and blas/routines.h lists the routines.
  *
- * The rules of runtime.h hold. A call copies its arguments, keeps its buffers alive, and can be
- * recorded in a graph. Any thread may use a handle, but its calls share scratch memory: a graph
- * that holds some must not run at the same time as other work of that handle. */
+ * The rules of base.h hold. A routine puts its work in the handle's queue and does not wait, so a
+ * graph can record it. A handle's calls share scratch memory: a graph that holds some must not run
+ * at the same time as other work of that handle. */
 #ifndef KERNPORT_BLAS_H
 #define KERNPORT_BLAS_H
 
@@ -40,7 +40,6 @@ KERNPORT_BLAS_FALLIBLE kernport_status kernport_blas_create(kernport_queue* queu
 KERNPORT_BLAS_API void kernport_blas_retain(kernport_blas* blas);
 KERNPORT_BLAS_API void kernport_blas_release(kernport_blas* blas);
 
-/* The texts live as long as the handle. */
 typedef struct kernport_blas_info {
   uint32_t struct_size;
   kernport_queue* queue;    /* not retained */

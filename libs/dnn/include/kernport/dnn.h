@@ -7,9 +7,8 @@
  * one layout. Other arrays follow the same rules, but are in C order.
  *
  * `dx` is the gradient of a loss with respect to `x`, and has its shape. Results are overwritten,
- * and overlap no other array of the call unless it says so. A call copies its arguments, puts its
- * work in the context's queue, and does not wait, so a graph can record it. Any thread may make any
- * call. Errors, structs and handles are as in runtime.h. */
+ * and overlap no other array of the call unless it says so. A call puts its work in the context's
+ * queue and does not wait, so a graph can record it. The rules of base.h hold. */
 #ifndef KERNPORT_DNN_H
 #define KERNPORT_DNN_H
 
@@ -44,15 +43,14 @@ typedef struct kernport_dnn_options {
   uint64_t workspace_limit; /* in bytes, for a convolution's algorithm. Default: 1 GiB */
 } kernport_dnn_options;
 
-/* Retains the queue, and opens the vendor's library. It succeeds without one too: see `problem`
- * below. `options` may be NULL. */
+/* All the context's work goes to this queue. Opens the vendor's library, but succeeds without one
+ * too: see `problem` below. `options` may be NULL. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_create(kernport_queue* queue,
                                                           const kernport_dnn_options* options,
                                                           kernport_dnn** out_context);
 KERNPORT_DNN_API void kernport_dnn_retain(kernport_dnn* context);
 KERNPORT_DNN_API void kernport_dnn_release(kernport_dnn* context);
 
-/* The strings that it points to live as long as the context. */
 typedef struct kernport_dnn_info {
   uint32_t struct_size;
   kernport_queue* queue;     /* not retained */

@@ -4,8 +4,10 @@
  * vector points along axis n. The grid wraps around on every axis, so walls are cells of it.
  *
  * An *expression* is text in the kernel language, and NULL or "" leaves it out. In it `x` is the
- * position, a vector, with the centres of cells at whole numbers. Errors, structs, handles and
- * threads are as in simulation.h. */
+ * position, a vector, with the centres of cells at whole numbers.
+ *
+ * The rules of base.h hold. One thread at a time may use a flow and its simulation, and every call
+ * returns when its work has ended. */
 #ifndef KERNPORT_LBM_H
 #define KERNPORT_LBM_H
 

@@ -5,8 +5,8 @@
 #include <kernport/mpi_world.h>
 #include <mpi.h>
 
-/* All its ranks call it, once MPI has started. The team's messages never meet the caller's. Calls
- * of its simulations are calls of MPI, and count against the level of threading. */
+/* All its ranks call it, once MPI has started. The team has a duplicate of the communicator, so its
+ * messages never meet the caller's. */
 KERNPORT_MPI_FALLIBLE kernport_status kernport_mpi_team_create(MPI_Comm communicator,
                                                                kernport_mpi_team** out_team);
 

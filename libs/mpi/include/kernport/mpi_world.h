@@ -1,7 +1,11 @@
-/* Teams of MPI ranks, as far as they need no <mpi.h>. Link libkernport_mpi. See docs/mpi.md. */
+/* Teams of MPI ranks, as far as they need no <mpi.h>. Link libkernport_mpi. See docs/mpi.md.
+ *
+ * One thread at a time may use a team and all its simulations. Their calls, and the last release,
+ * are calls of MPI: they count against its level of threading, and may wait for other ranks. */
 #ifndef KERNPORT_MPI_WORLD_H
 #define KERNPORT_MPI_WORLD_H
 
+#include <kernport/runtime.h>
 #include <kernport/team.h>
 
 #ifdef KERNPORT_BUILDING_MPI
@@ -14,8 +18,8 @@
 
 typedef struct kernport_mpi_team kernport_mpi_team;
 
-/* All ranks of MPI_COMM_WORLD call it. If MPI has not been started it starts it, and then the last
- * release of the last team waits for the other ranks and ends it. */
+/* All ranks of MPI_COMM_WORLD call it. If MPI has not been started it starts it, asking for
+ * MPI_THREAD_SERIALIZED, and then the last release of the last team ends it. */
 KERNPORT_MPI_FALLIBLE kernport_status kernport_mpi_team_world(kernport_mpi_team** out_team);
 KERNPORT_MPI_API void kernport_mpi_team_retain(kernport_mpi_team* team);
 KERNPORT_MPI_API void kernport_mpi_team_release(kernport_mpi_team* team);
