@@ -72,20 +72,20 @@ Work part_of(Work work, kernport_dnn_operation operation,
   return work;
 }
 
-Result<> sum_for_bias(kernport_dnn_context& context, const kernport_array* dy,
+Result<> sum_for_bias(kernport_dnn& context, const kernport_array* dy,
                       const kernport_array* dbias) {
   KERNPORT_LET(sums, read_array("dbias", dbias));
   const std::array<std::int64_t, 4> shape = {1, sums.shape[0], 1, 1};
   KERNPORT_TRY(check(
       kernport_array_view(sums.buffer, sums.type, shape.data(), nullptr, 4, sums.offset, &sums)));
-  return reduce(context, KERNPORT_DNN_SUM, dy, &sums);
+  return reduce(context, KERNPORT_DNN_REDUCTION_SUM, dy, &sums);
 }
 
 // Takes x, and gives its shape and that of y.
 std::pair<Extents, Extents> read_pooling(Work& work, const kernport_dnn_pooling* pooling,
                                          const kernport_array* x) {
   const kernport_dnn_pooling given = work.settings("pooling", pooling);
-  work.set_kind("pooling", given.kind, KERNPORT_DNN_PADDED_AVERAGE);
+  work.set_kind("pooling", given.kind, KERNPORT_DNN_POOLING_PADDED_AVERAGE);
   for (std::size_t axis = 0; axis < 2; ++axis) {
     work.expect(given.window[axis] > given.padding[axis],
                 "the pooling's 'window' is {} along {}, but must exceed its 'padding' of {}",
@@ -101,7 +101,7 @@ std::pair<Extents, Extents> read_pooling(Work& work, const kernport_dnn_pooling*
 
 }  // namespace
 
-kernport_status kernport_dnn_convolve(kernport_dnn_context* context,
+kernport_status kernport_dnn_convolve(kernport_dnn* context,
                                       const kernport_dnn_convolution* convolution,
                                       const kernport_array* x, const kernport_array* w,
                                       const kernport_array* bias,
@@ -116,7 +116,7 @@ kernport_status kernport_dnn_convolve(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_convolve_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_convolve_backward(kernport_dnn* context,
                                                const kernport_dnn_convolution* convolution,
                                                const kernport_array* x, const kernport_array* w,
                                                const kernport_array* dy, const kernport_array* dx,
@@ -149,15 +149,14 @@ kernport_status kernport_dnn_convolve_backward(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_pool(kernport_dnn_context* context,
-                                  const kernport_dnn_pooling* pooling, const kernport_array* x,
-                                  const kernport_array* y) {
+kernport_status kernport_dnn_pool(kernport_dnn* context, const kernport_dnn_pooling* pooling,
+                                  const kernport_array* x, const kernport_array* y) {
   return perform(context, KERNPORT_DNN_POOL, [&](Work& work) {
     work.write({KERNPORT_DNN_ROLE_Y, "y", y}, read_pooling(work, pooling, x).second);
   });
 }
 
-kernport_status kernport_dnn_pool_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_pool_backward(kernport_dnn* context,
                                            const kernport_dnn_pooling* pooling,
                                            const kernport_array* x, const kernport_array* y,
                                            const kernport_array* dy, const kernport_array* dx) {

@@ -98,13 +98,11 @@ kernport_status kernport_dnn_weight_count(const kernport_dnn_recurrence* recurre
   });
 }
 
-kernport_status kernport_dnn_recur(kernport_dnn_context* context,
-                                   const kernport_dnn_recurrence* recurrence,
+kernport_status kernport_dnn_recur(kernport_dnn* context, const kernport_dnn_recurrence* recurrence,
                                    const int32_t* lengths, uint32_t length_count,
                                    const kernport_dnn_sequences* values,
                                    kernport_buffer** out_memo) {
   return libs::guard([&]() -> Result<> {
-    if (out_memo != nullptr) *out_memo = nullptr;
     KERNPORT_TRY(libs::require(context, "context"));
     Work work(KERNPORT_DNN_RECUR);
     Recurring call(work, recurrence, lengths, length_count, values);
@@ -123,7 +121,7 @@ kernport_status kernport_dnn_recur(kernport_dnn_context* context,
   });
 }
 
-kernport_status kernport_dnn_recur_backward(kernport_dnn_context* context,
+kernport_status kernport_dnn_recur_backward(kernport_dnn* context,
                                             const kernport_dnn_recurrence* recurrence,
                                             const int32_t* lengths, uint32_t length_count,
                                             const kernport_dnn_sequences* values,

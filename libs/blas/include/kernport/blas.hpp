@@ -10,24 +10,9 @@
 
 namespace kernport::blas {
 
-// These name the types that C++20 lacks.
-struct F16 {
-  std::uint16_t bits;
-};
-struct BF16 {
-  std::uint16_t bits;
-};
-
+// The types of cells.hpp, such as Float16, and the two complex ones.
 template <class T>
-inline constexpr kernport_blas_type type_of = 0;
-template <>
-inline constexpr kernport_blas_type type_of<F16> = KERNPORT_BLAS_F16;
-template <>
-inline constexpr kernport_blas_type type_of<BF16> = KERNPORT_BLAS_BF16;
-template <>
-inline constexpr kernport_blas_type type_of<float> = KERNPORT_BLAS_F32;
-template <>
-inline constexpr kernport_blas_type type_of<double> = KERNPORT_BLAS_F64;
+inline constexpr kernport_blas_type type_of = kernport::type_of<T>;
 template <>
 inline constexpr kernport_blas_type type_of<std::complex<float>> = KERNPORT_BLAS_COMPLEX_F32;
 template <>
@@ -101,18 +86,21 @@ using matrix = Matrix;
 using batch = Batch;
 }  // namespace kinds
 
+struct Options {
+  kernport_blas_policy policy = KERNPORT_BLAS_PREFER_LIBRARY;
+};
+
 class Blas : public Handle<Blas, kernport_blas, kernport_blas_retain, kernport_blas_release> {
  public:
-  [[nodiscard]] static Result<Blas> create(
-      const Device& device, const Queue& queue,
-      kernport_blas_policy policy = KERNPORT_BLAS_PREFER_LIBRARY) {
-    const kernport_blas_options options = {sizeof options, policy};
-    return detail::create<Blas>(kernport_blas_create, device.get(), queue.get(), &options);
+  [[nodiscard]] static Result<Blas> create(const Queue& queue, const Options& options = {}) {
+    const kernport_blas_options c_options = {sizeof c_options, options.policy};
+    return detail::create<Blas>(kernport_blas_create, queue.get(), &c_options);
   }
 
   [[nodiscard]] kernport_blas_info info() const {
     return detail::info_of<kernport_blas_info>(kernport_blas_describe, get());
   }
+  [[nodiscard]] Queue queue() const { return Queue::share(info().queue); }
   template <class T>
   [[nodiscard]] kernport_support supports(kernport_blas_routine routine) const {
     return kernport_blas_supports(get(), routine, type_of<T>);
