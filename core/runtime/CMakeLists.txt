@@ -6,7 +6,8 @@ kernport_add_part(kernport_runtime
   attachment.cpp backend.cpp buffer.cpp build.cpp compiler.cpp device.cpp discovery.cpp epoch.cpp
   extensions.cpp host.cpp image.cpp in_flight.cpp kernel.cpp library_info.cpp memory.cpp module.cpp
   plugin_file.cpp plugin_table.cpp pool.cpp selection.cpp
-  cache/cache.cpp cache/directory.cpp cache/includes.cpp cache/key.cpp cache/notes.cpp)
+  cache/cache.cpp cache/directory.cpp cache/entry.cpp cache/includes.cpp cache/key.cpp
+  cache/notes.cpp)
 target_include_directories(kernport_runtime SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kernport_runtime PRIVATE Threads::Threads)
 set_property(SOURCE discovery.cpp PROPERTY COMPILE_DEFINITIONS

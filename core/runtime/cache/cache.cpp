@@ -1,5 +1,4 @@
-// An entry is a file: the format's name, a checksum of the key and the rest, a label of three
-// strings that end in a zero, and the binary. Its time of modification is that of its last use.
+// An entry is a file, whose time of modification is that of its last use.
 #include "runtime/cache/cache.hpp"
 
 #include <atomic>
@@ -11,7 +10,7 @@
 #include "platform/private_files.hpp"
 #include "platform/system.hpp"
 #include "runtime/cache/directory.hpp"
-#include "runtime/cache/key.hpp"
+#include "runtime/cache/entry.hpp"
 #include "support/abi.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
@@ -23,8 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view entry_format = "kernport kernel/2\n";
-constexpr std::size_t label_offset = entry_format.size() + digest_size;
 constexpr std::size_t max_label_bytes = 8192;
 
 class MemoryCache {
@@ -61,28 +58,11 @@ MemoryCache& memory_cache() {
   return *instance;
 }
 
-std::string entry_head(const std::string& key, std::string_view rest) {
-  return fmt::format("{}{}", entry_format, digest_of({key, rest}));
-}
-
-// Leaves the binary in `entry`. The label of a file in another format is empty.
-CacheLabel take_label(std::string_view& entry) {
-  if (!entry.starts_with(entry_format) || entry.size() < label_offset) return {};
-  entry.remove_prefix(label_offset);
-  CacheLabel label;
-  for (std::string* part : {&label.backend, &label.architecture, &label.name}) {
-    *part = entry.substr(0, entry.find('\0'));
-    entry.remove_prefix(std::min(part->size() + 1, entry.size()));
-  }
-  return label;
-}
-
 Result<> write_entry(const std::string& key, const CacheLabel& label, const std::string& binary) {
   KERNPORT_LET(directory, CacheDirectory::open());
   KERNPORT_LET(limit, cache_limit());
-  const std::string rest =
-      joined({label.backend, label.architecture, label.name, binary}, {"\0", 1});
-  const std::uint64_t bytes = label_offset + rest.size();
+  const std::string entry = print_entry(key, label, binary);
+  const std::uint64_t bytes = entry.size();
   if (bytes > limit)
     return fail(Status::out_of_memory, "one of {} is past the cache's limit of {}",
                 format_bytes(bytes), format_bytes(limit));
@@ -92,8 +72,7 @@ Result<> write_entry(const std::string& key, const CacheLabel& label, const std:
   if (std::error_code error; fs::is_symlink(path, error) || fs::is_other(path, error))
     fs::remove(path, error);
   KERNPORT_LET(file, WholeFile::create(path, {.durable = false, .owner_only = true}));
-  KERNPORT_TRY(file.write(entry_head(key, rest)));
-  KERNPORT_TRY(file.write(rest));
+  KERNPORT_TRY(file.write(entry));
   KERNPORT_TRY(file.commit());
   platform::mark_as_written(
       path);  // by the clock that hits use, which is finer than the file system's
@@ -128,14 +107,13 @@ std::optional<std::string> find_cached(const std::string& key) {
   const fs::path path = directory->entry_path(key);
   const std::optional<std::string> bytes = platform::read_private_file(path);
   if (!bytes) return std::nullopt;
-  std::string_view entry = *bytes;
-  if (!entry.starts_with(entry_head(key, entry.substr(std::min(label_offset, entry.size()))))) {
+  const std::optional<std::string_view> binary = binary_in(*bytes, key);
+  if (!binary) {
     log(LogLevel::info, "'{}' is damaged, and will be made again", platform::text_of(path));
     return std::nullopt;
   }
   platform::mark_as_written(path);
-  take_label(entry);
-  return std::string(entry);
+  return std::string(*binary);
 }
 
 void store_cached(const std::string& key, const CacheLabel& label, const std::string& binary) {
@@ -171,8 +149,7 @@ kernport_status kernport_cache_list(void (*visit)(void* context, const kernport_
     if (!directory) return {};
     for (const EntryFile& file : directory->entries()) {
       const std::string head = platform::read_private_file(file.path, max_label_bytes).value_or("");
-      std::string_view unread = head;
-      const CacheLabel label = take_label(unread);
+      const CacheLabel label = label_in(head);
       const std::string key = platform::text_of(file.path.stem());
       const auto last_used = std::chrono::floor<std::chrono::seconds>(file.last_used);
       const kernport_cache_entry entry = {.struct_size = sizeof entry,
