@@ -4,6 +4,7 @@ include(GNUInstallDirs)
 option(KERNPORT_WERROR "Treat warnings as errors" OFF)
 set(KERNPORT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 set(KERNPORT_SANITIZE_EXCEPT "" CACHE STRING "Those of their checks to leave out, such as vptr")
+option(KERNPORT_SANITIZE_TESTS "Let them watch the code of the tests too" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -11,7 +12,9 @@ endif()
 
 # Sources are short and their headers long, so compiling each target as one unit is several times
 # faster. File-local names must therefore differ within a target.
-option(CMAKE_UNITY_BUILD "Compile each target as one unit" ${PROJECT_IS_TOP_LEVEL})
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(CMAKE_C_STANDARD 11)

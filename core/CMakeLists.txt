@@ -4,8 +4,9 @@ add_library(kernport::headers ALIAS kernport_headers)
 target_include_directories(kernport_headers INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 # These two are for C++, and a project in C needs neither.
-target_link_libraries(kernport_headers INTERFACE $<TARGET_NAME_IF_EXISTS:tl::expected>)
-target_compile_features(kernport_headers INTERFACE cxx_std_20)
+target_link_libraries(kernport_headers INTERFACE $<BUILD_INTERFACE:tl::expected>
+                      $<INSTALL_INTERFACE:$<TARGET_NAME_IF_EXISTS:tl::expected>>)
+target_compile_features(kernport_headers INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 
 # The other arguments are patterns for its sources.
 function(kernport_add_part name)

@@ -19,8 +19,7 @@ function(kernport_add_library name)
     target_link_options(${target} PRIVATE
                         LINKER:--version-script=${PROJECT_SOURCE_DIR}/core/exports.map)
   endif()
-  install(TARGETS ${target} EXPORT kernport)
-  install(DIRECTORY include/ TYPE INCLUDE)
+  set_property(GLOBAL APPEND PROPERTY kernport_libraries ${name})
 endfunction()
 
 add_subdirectory(blas)

@@ -14,9 +14,31 @@ function(kernport_add_test name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # Optimising GoogleTest's macros takes far longer than it saves.
   target_compile_options(${name} PRIVATE ${quick_to_build})
+  if(KERNPORT_SANITIZE AND NOT KERNPORT_SANITIZE_TESTS)
+    target_compile_options(${name} PRIVATE -fno-sanitize=all -g0)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT KERNPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
+endfunction()
+
+# With a cold cache, PoCL's compiler takes most of the time of these programs. So their OpenCL cases
+# become tests of their own, with the same settings, among the heavy ones.
+function(kernport_defer_opencl)
+  if(WIN32)
+    return()
+  endif()
+  foreach(program IN LISTS ARGN)
+    add_test(NAME opencl_${program} COMMAND ${program} --gtest_filter=*opencl*)
+    foreach(property ENVIRONMENT ENVIRONMENT_MODIFICATION TIMEOUT WORKING_DIRECTORY)
+      get_test_property(${program} ${property} value)
+      if(value)
+        set_property(TEST opencl_${program} PROPERTY ${property} ${value})
+      endif()
+    endforeach()
+    set_property(TEST opencl_${program} PROPERTY LABELS heavy)
+    set_property(TEST ${program} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-*opencl*)
+  endforeach()
 endfunction()
 
 # The first Python on the PATH may not be the one that has the modules.
@@ -55,7 +77,7 @@ if(WIN32)
   list(APPEND suites windows)
 else()
   list(APPEND suites plugins command mpi checkpoint features bench conformance resilience hip
-       level_zero sdk abi python blas)
+       level_zero install abi python blas)
 endif()
 list(APPEND suites dnn)
 foreach(suite IN LISTS suites)

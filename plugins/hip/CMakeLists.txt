@@ -38,7 +38,6 @@ endfunction()
 
 add_hip_plugin(hip ${CMAKE_CURRENT_SOURCE_DIR}/driver/amd
   SOURCES driver/amd/code_object.cpp driver/amd/installation.cpp driver/amd/target.cpp)
-install(TARGETS kernport_hip_compiler DESTINATION ${CMAKE_INSTALL_LIBDIR}/kernport/plugins)
 
 # A hiprtc may need a newer C++ library than the system's, and can load it only if none is loaded.
 include(CheckLinkerFlag)

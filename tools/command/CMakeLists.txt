@@ -17,9 +17,4 @@ set_source_files_properties(main.cpp devices.cpp cache.cpp PROPERTIES
                             COMPILE_OPTIONS ${quick_to_build})
 
 # The command is of no use without the plugins, though it links none.
-file(GLOB plugins RELATIVE ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/plugins/*)
-foreach(plugin IN LISTS plugins)
-  if(TARGET kernport_plugin_${plugin})
-    add_dependencies(kernport_command kernport_plugin_${plugin})
-  endif()
-endforeach()
+add_dependencies(kernport_command kernport_plugins)

@@ -1,5 +1,9 @@
-kernport_add_pytest(sdk_test KERNPORT_BUILD_DIR=${PROJECT_BINARY_DIR}
-                    CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
+set(settings KERNPORT_BUILD_DIR=${PROJECT_BINARY_DIR}
+             CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
+kernport_add_pytest(install_test ${settings} ARGUMENTS test_plugins.py)
+# These pack the whole tree, and compile projects in C++, one of them with libkernport.
+kernport_add_pytest(install_projects_test ${settings} ARGUMENTS --ignore=test_plugins.py)
+set_tests_properties(install_projects_test PROPERTIES LABELS heavy COST 100)
 
 # The test builds the template outside the tree. Here it meets this tree's warnings and clang-tidy.
 file(GLOB template ${PROJECT_SOURCE_DIR}/sdk/template/*.c)

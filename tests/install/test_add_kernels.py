@@ -7,9 +7,9 @@ import re
 import shutil
 
 import pytest
-from conftest import HERE, ROOT, run
+from conftest import HEAT, HERE, ROOT, blocks, run
 
-ANSWER = "centre 3.9640, heat 1000.0, on {}\n"  # from NumPy
+ANSWER = HEAT + ", on {}\n"
 ON_X86 = platform.machine() == "x86_64"
 # No processor since 2017 has this one's XOP, and none has both that and AVX-512.
 LACKED = "cpu:x86-64-v4" if "xop" in run("cat", "/proc/cpuinfo").split() else "cpu:bdver2"
@@ -27,6 +27,20 @@ int cuModuleLoadDataEx(void** module, const char* image) {
   fputs(image, file);
   return fclose(file);
 }
+"""
+
+# What the fragments of docs/cmake.md leave out.
+PROJECT = "cmake_minimum_required(VERSION 3.22)\nproject(manual CXX)\n"
+MAIN = """
+#include <cstdio>
+kernport::Result<> run(std::vector<float> cells) {
+  cells[0] = 1000;
+  STATEMENTS
+  KERNPORT_TRY(plate.fields.u.read(cells));
+  std::printf("%.4f", cells[0]);
+  return {};
+}
+int main() { return run(std::vector<float>(64 * 64)) ? 0 : 1; }
 """
 
 
@@ -147,3 +161,23 @@ def test_what_is_no_namespace_is_refused(prefix, tmp_path, name):
     command = [prefix / "bin/kernport", "embed", "plate.kern", "--namespace", name, "-o", "out"]
     assert "is not a namespace" in run(*command, cwd=tmp_path, status=2)
     assert os.listdir(tmp_path) == ["plate.kern"]
+
+
+def test_the_manuals_project_builds_and_runs(build, backends, bare, tmp_path):
+    [project], [fragment] = blocks("cmake.md", "cmake"), blocks("cmake.md", "cpp")
+    include, statements = fragment.split("\n", 1)
+    folder = tmp_path / "manual"
+    folder.mkdir()
+    shutil.copy(ROOT / "examples/embedded/plate.kern", folder)
+    project = project.replace("cuda opencl cpu", " ".join(backends))
+    (folder / "CMakeLists.txt").write_text(PROJECT + project)
+    (folder / "main.cpp").write_text(include + MAIN.replace("STATEMENTS", statements))
+    assert run(build(folder) / "plate", KERNPORT_BACKEND="cpu", **bare) == "3.9640"
+
+
+def test_the_manuals_command_writes_a_header_and_a_source(prefix, backends, tmp_path):
+    need("cuda", "cuda" in backends)
+    shutil.copy(ROOT / "examples/embedded/plate.kern", tmp_path)
+    [script] = blocks("cmake.md", "sh")
+    run("bash", "-ec", script, cwd=tmp_path, PATH=f"{prefix}/bin:{os.environ['PATH']}")
+    assert sorted(os.listdir(tmp_path)) == ["plate.kern", "plate.kern.cpp", "plate.kern.hpp"]

@@ -1,6 +1,7 @@
 """An installed kernport that has since been moved, and commands that know of no other."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,15 @@ import pytest
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = Path(os.environ.get("KERNPORT_BUILD_DIR", ROOT / "build"))
+HEAT = "centre 3.9640, heat 1000.0"  # from NumPy
+
+
+def blocks(page, language, heading=""):
+    """The code in a page of the manual, or in one of its sections."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    if heading:
+        text = text.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)
 
 
 def run(*command, cwd=None, status=0, **settings):

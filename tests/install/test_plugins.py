@@ -1,25 +1,19 @@
-"""What a stranger can do with an installed kernport that has since been moved."""
+"""A stranger writes a plugin, against an installed kernport that has since been moved."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import BUILD, HERE, ROOT, run
+from conftest import HERE, blocks, run
 
-GUIDE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
 COMPILE_FAILED = 5
-
-
-def examples(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
 def guide(prefix, tmp_path_factory):
     """The folder in which the guide's commands have run with no C++ compiler, and their output."""
     folder = tmp_path_factory.mktemp("guide")
-    script = "".join(examples("sh"))
+    script = "".join(blocks("plugins.md", "sh"))
     return folder, run("bash", "-euxc", script, cwd=folder, PREFIX=prefix, CXX="false")
 
 
@@ -27,29 +21,6 @@ def guide(prefix, tmp_path_factory):
 def compile_slate(build, guide):
     program = build(HERE / "program") / "compile"
     return lambda text, status: run(program, text, status=status, KERNPORT_BACKEND="mine")
-
-
-def test_every_header_and_plugin_is_installed(prefix):
-    def names(folder, pattern):
-        return {path.relative_to(folder) for path in folder.rglob(pattern)}
-
-    folders = [ROOT / "core/include", ROOT / "sdk/include", ROOT / "libs/lbm/include"]
-    folders.append(ROOT / "libs/dnn/include")
-    folders.append(ROOT / "libs/blas/include")
-    if (BUILD / "lib/libkernport_mpi.so").exists():
-        folders.append(ROOT / "libs/mpi/include")
-    headers = {name for folder in folders for name in names(folder, "*.h*")}
-    assert names(prefix / "include", "*.h*") == headers
-    [plugins] = prefix.glob("lib*/**/kernport/plugins")
-    assert names(plugins, "*.so") >= names(BUILD / "lib/kernport/plugins", "*.so") != set()
-
-
-def test_nothing_installed_refers_to_where_it_was_built(prefix):
-    for file in prefix.rglob("*.cmake"):
-        for place in (ROOT, BUILD, prefix.parent):
-            assert f"{place}/" not in file.read_text(), file
-    [library] = re.findall(r"libkernport\S* => (.*) \(", run("ldd", prefix / "bin/kernport"))
-    assert Path(library).resolve().is_relative_to(prefix)
 
 
 def test_the_guide_leads_from_an_empty_folder_to_a_plugin_that_conforms(guide):
@@ -78,7 +49,7 @@ def test_generated_slate_has_no_keyword_type_or_subscript_of_c(guide):
 
 
 def test_the_kernel_in_the_guide_compiles(compile_slate):
-    [twice] = examples("c")
+    [twice] = blocks("plugins.md", "c")
     compile_slate(twice, status=0)
 
 
