@@ -4,6 +4,7 @@ kernport_add_test(api_test
                   LIBRARIES kernport_test_support kernport_bench nlohmann_json::nlohmann_json)
 target_include_directories(api_test PRIVATE ${PROJECT_SOURCE_DIR}/core)
 set_tests_properties(api_test PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+kernport_defer_opencl(api_test)
 
 # A program that is its own test. What it prints must be all of `output`, a regular expression.
 function(add_program_test target output)

@@ -19,18 +19,8 @@ set_tests_properties(kernels_random_test kernels_fused_test kernels_expressions_
 set_property(TEST kernels_fused_test APPEND PROPERTY
              ENVIRONMENT_MODIFICATION POCL_EXTRA_BUILD_FLAGS=set:-cl-opt-disable)
 
-# PoCL's compiler takes most of the time of these three, so their OpenCL cases are heavy.
-if(NOT WIN32)
-  foreach(program kernels_random_test kernels_fused_test kernels_expressions_test)
-    add_test(NAME opencl_${program} COMMAND ${program} --gtest_filter=*opencl*)
-    foreach(property ENVIRONMENT ENVIRONMENT_MODIFICATION)
-      get_test_property(${program} ${property} value)
-      set_property(TEST opencl_${program} PROPERTY ${property} ${value})
-    endforeach()
-    set_property(TEST opencl_${program} PROPERTY LABELS heavy)
-    set_property(TEST ${program} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-*opencl*)
-  endforeach()
-endif()
+kernport_defer_opencl(kernels_random_test kernels_fused_test kernels_expressions_test
+                      kernels_grids_test)
 
 if(TARGET kernport_plugin_opencl AND NOT WIN32)
   kernport_add_test(kernels_oclgrind_test SOURCES oclgrind_test.cpp LIBRARIES kernport_test_harness)

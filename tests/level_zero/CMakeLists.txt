@@ -56,4 +56,4 @@ target_compile_options(kernport_plugin_removable_waits PRIVATE
 kernport_add_pytest(level_zero_from_outside ${on_test_driver}
                     LEVEL_ZERO_TEST=$<TARGET_FILE:level_zero_test>
                     REMOVABLE_WAITS=${KERNPORT_PLUGIN_OUTPUT_DIRECTORY})
-set_tests_properties(level_zero_from_outside PROPERTIES LABELS heavy)
+set_tests_properties(level_zero_from_outside PROPERTIES LABELS heavy COST 60)

@@ -3,6 +3,7 @@ kernport_add_test(split_test
   LIBRARIES kernport_test_harness)
 set_tests_properties(split_test PROPERTIES TIMEOUT 900
                      ENVIRONMENT_MODIFICATION POCL_WORK_GROUP_SPECIALIZATION=set:0)
+kernport_defer_opencl(split_test)
 
 if(TARGET kernport_mpi)
   find_package(MPI REQUIRED QUIET COMPONENTS C)

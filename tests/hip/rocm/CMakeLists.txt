@@ -8,4 +8,4 @@ kernport_add_test(hip_hiprtc_test SOURCES hiprtc_test.cpp ${plugin}/driver/amd/c
 target_include_directories(hip_hiprtc_test PRIVATE ${plugin} ${plugin}/driver/amd)
 add_dependencies(hip_hiprtc_test kernport_plugin_hip)
 
-set_tests_properties(hip_rocm_test hip_hiprtc_test PROPERTIES LABELS heavy)
+set_tests_properties(hip_rocm_test hip_hiprtc_test PROPERTIES LABELS heavy COST 60)
