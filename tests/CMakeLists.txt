@@ -77,7 +77,7 @@ if(WIN32)
   list(APPEND suites windows)
 else()
   list(APPEND suites plugins command mpi checkpoint features bench conformance resilience hip
-       level_zero install abi python blas)
+       level_zero install abi python blas docs)
 endif()
 list(APPEND suites dnn)
 foreach(suite IN LISTS suites)

@@ -1,18 +1,14 @@
-"""The package as a whole: its types, its command and its manual."""
+"""The package as a whole: its types and its command."""
 
 import ast
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import kernport as kp
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", ROOT / "docs/python.md", *sorted(ROOT.glob("docs/python/*.md"))]
 
 
 def python(*words):
@@ -38,16 +34,3 @@ def test_the_stub_is_that_of_the_binding(tmp_path):
 
 def test_the_command_is_inside():
     assert kp.__version__ in python("-m", "kernport", "--version").stdout
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_manual_runs(page, tmp_path, monkeypatch):
-    """A page's blocks share their names. Those that need a GPU's library say so by importing it."""
-    monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text())
-    assert blocks
-    names = {}
-    for block in blocks:
-        for library in re.findall(r"(?m)^(?:import|from) (\w+)", block):
-            pytest.importorskip(library)
-        exec(compile(block, page.name, "exec"), names)
