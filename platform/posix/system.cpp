@@ -3,6 +3,8 @@
 
 #include <cstdlib>
 
+#include "platform/trimmed.hpp"
+
 namespace kernport::platform {
 
 std::filesystem::path path_from(std::string_view text) { return text; }
@@ -13,7 +15,7 @@ bool is_absolute(const std::filesystem::path& path) { return path.is_absolute();
 
 std::string environment(const char* variable) {
   const char* value = std::getenv(variable);
-  return value != nullptr ? value : "";
+  return value != nullptr ? trimmed(value) : "";
 }
 
 std::string describe(std::error_code error) { return error.message(); }

@@ -3,6 +3,7 @@
 
 #include <io.h>
 
+#include "platform/trimmed.hpp"
 #include "platform/windows/win32.hpp"
 
 namespace kernport::platform {
@@ -31,9 +32,9 @@ bool is_absolute(const std::filesystem::path& path) {
 
 std::string environment(const char* variable) {
   const std::wstring name = widen(variable);
-  return narrow(text_from([&](wchar_t* text, DWORD size) {
+  return trimmed(narrow(text_from([&](wchar_t* text, DWORD size) {
     return GetEnvironmentVariableW(name.c_str(), text, size);
-  }));
+  })));
 }
 
 std::string describe(std::error_code error) {

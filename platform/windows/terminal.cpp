@@ -46,7 +46,7 @@ int terminal_width() {
 }
 
 void prepare_standard_streams() {
-  for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
 }
 
 Result<> without_interruption(const std::function<Result<>()>& work) {

@@ -91,10 +91,33 @@ def test_flags_may_come_before_the_file(kernport):
     assert np.load("$HOME's a=b.NPY").tolist() == [0, 0, 0]
 
 
-@pytest.mark.parametrize("text", ["3x10", "3X10", "3,10", "3×10", "(3, 10)", "3 x 1e1", "3*10"])
+@pytest.mark.parametrize(
+    "text", ["3x10", "3X10", "3,10", "3×10", "(3, 10)", "[3, 10]", "3\xa0x\t1e1", "3*10"]
+)
 def test_shapes_as_people_type_them(kernport, text):
     kernport.run("field u : u8[2]", "--shape", text, "--out", "u=u.npy")
     assert np.load("u.npy").shape == (3, 10)
+
+
+def test_a_comma_before_three_digits_separates_extents(kernport):
+    kernport.run("field u : u8[2]", "--shape", "3,100", "--out", "u=u.npy")
+    assert np.load("u.npy").shape == (3, 100)
+
+
+def test_words_take_any_letter_case(kernport):
+    flags = ["--Shape=1x1", "--fuse=OFF", "--parts=Auto"]
+    assert kernport("RUN", "-", *flags, input=COUNTER).stdout == "steps = 1\n"
+
+
+def test_a_script_may_have_the_line_ends_of_windows(kernport):
+    home = {"HOME": os.getcwd(), "KERNPORT_BACKEND": "CPU\r", "KERNPORT_CPU_THREADS": "1 "}
+    kernport.run(COUNTER, "--steps=2\r", "--shape=1x1", "--out", "u = ~/u.npy\r", env=home)
+    assert np.load("u.npy").tolist() == [[2]]
+
+
+def test_a_program_may_come_from_standard_input_as_windows_saved_it(kernport):
+    text = "\ufeff" + COUNTER.replace("\n", "\r\n").replace(" += ", "\t+=\xa0")
+    assert kernport("run", "-", "--shape=1x1", input=text).stdout == "steps = 1\n"
 
 
 def test_an_extent_of_zero_is_not_read_as_hexadecimal(kernport):
@@ -112,6 +135,7 @@ def test_steps_as_people_type_them(kernport, text):
         ("real=0.1", "as_f64", "0.1"),
         ("real=0.30000000000000004", "as_f64", "0.30000000000000004"),
         ("real=−5e-324", "as_f64", "-5e-324"),
+        ("real=\u20131.500", "as_f64", "-1.5"),
         ("real=-0", "as_f64", "-0"),
         ("real=+Inf", "as_f64", "inf"),
         ("real=-nan", "as_f64", "nan"),
@@ -136,6 +160,8 @@ def test_numbers_are_read_and_printed_exactly(kernport, setting, reduction, prin
         ("real=1e999", "f64 can hold"),
         ("signed=1.5", "not a whole number"),
         ("signed=9223372036854775808", "cannot hold"),
+        ("signed=1.000", "between thousands"),
+        ("flag=yes", "not true or false"),
         ("unsigned=-1", "-1"),
         ("small=3e9", "3000000000"),
         ("singel=1", "single"),

@@ -22,7 +22,9 @@ void add_list(CLI::App& command, const char* flag, std::vector<std::string>& val
 }
 
 void add_file(CLI::App& command, std::string& file) {
-  command.add_option("FILE", file, "The program")->required()->option_text(" ");
+  command.add_option("FILE", file, "The program, or - for standard input")
+      ->required()
+      ->option_text(" ");
 }
 
 void add_schedule(CLI::App& command, ScheduleFlags& flags) {
@@ -150,8 +152,12 @@ void add_command(CLI::App& app, const char* name, const char* help,
 Failure wrong_call(const CLI::App& app, const CLI::ParseError& error) {
   const auto chosen = app.get_subcommands();
   const auto unknown = app.remaining(true);
-  const std::string cause =
+  std::string cause =
       unknown.empty() ? error.what() : fmt::format("unexpected argument '{}'", unknown.front());
+  // Word processors make these of two hyphens.
+  for (const char* const dash : {"\u2013", "\u2014", "\u2212"})
+    if (!unknown.empty() && unknown.front().starts_with(dash))
+      cause += ", which starts with a long dash in place of '--'";
   return refuse("{}; see 'kernport {}--help'", cause,
                 chosen.empty() ? "" : chosen.front()->get_name() + " ");
 }
@@ -161,6 +167,8 @@ Result<> dispatch(std::vector<std::string> arguments) {
   app.footer("KERNPORT_BACKEND and KERNPORT_DEVICE choose the device.");
   app.set_version_flag("--version", fmt::format("kernport {}", version()), "Print the version");
   app.require_subcommand(1);
+  app.ignore_case();
+  app.option_defaults()->ignore_case();
 
   Result<> result;
   add_command(app, "run", "Run a program", run, result);
@@ -173,6 +181,8 @@ Result<> dispatch(std::vector<std::string> arguments) {
               result);
   add_command(app, "conform", "Check that a plugin keeps its promises", conform, result);
   add_command(app, "bench", "Measure the device", bench, result);
+  // A script with Windows' line ends leaves this.
+  if (!arguments.empty() && arguments.back().ends_with('\r')) arguments.back().pop_back();
   std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
   try {
     app.parse(arguments);

@@ -1,9 +1,10 @@
-// Reads a program or its binary from a file or a pipe.
+// Reads a program or its binary from a file, or for "-" from standard input.
 #include "program_file.hpp"
 
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <iostream>
 #include <system_error>
 
 #include "console.hpp"
@@ -14,7 +15,9 @@ namespace {
 
 // Stops soon after `max_bytes`, so a huge or endless file need not be read to its end.
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
-  std::ifstream file(platform::path_from(path), std::ios::binary);
+  std::ifstream named;
+  if (path != "-") named.open(platform::path_from(path), std::ios::binary);
+  std::istream& file = path == "-" ? std::cin : named;
   std::string text;
   for (std::array<char, 1 << 16> block{}; file && text.size() <= max_bytes;) {
     file.read(block.data(), block.size());

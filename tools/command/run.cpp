@@ -12,6 +12,7 @@
 #include "ranks.hpp"
 #include "series.hpp"
 #include "support/scalar_text.hpp"
+#include "support/text.hpp"
 #include "values.hpp"
 
 namespace kernport::command {
@@ -77,7 +78,7 @@ Result<SimulationOptions> choose_options(const RunFlags& flags, const Program& p
 }
 
 Result<> choose_parts(const RunFlags& flags, const Program& program, SimulationOptions& options) {
-  if (!flags.parts || *flags.parts == "auto") return {};
+  if (!flags.parts || lower_case(*flags.parts) == "auto") return {};
   const Result<Shape> parts = parse_shape(*flags.parts);
   const auto is_count = [](std::int64_t count) { return count > 0 && count <= INT32_MAX; };
   if (!parts || parts->size() != program.info().rank || !std::ranges::all_of(*parts, is_count))

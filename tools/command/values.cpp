@@ -7,9 +7,14 @@
 #include <optional>
 
 #include "console.hpp"
+#include "platform/system.hpp"
+#include "platform/trimmed.hpp"
+#include "support/text.hpp"
 
 namespace kernport::command {
 namespace {
+
+using platform::trimmed;
 
 constexpr auto npos = std::string_view::npos;
 
@@ -19,18 +24,33 @@ std::string replaced(std::string text, std::string_view old, std::string_view wi
   return text;
 }
 
-std::string trimmed(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(' ') + 1);
-  return std::string(text.substr(std::min(text.find_first_not_of(' '), text.size())));
-}
-
 // The spelling of a number that std::from_chars knows.
 std::string plain(std::string_view number) {
-  std::string text = replaced(replaced(trimmed(number), "_", ""), "−", "-");
+  constexpr std::pair<std::string_view, std::string_view> respellings[] = {
+      {"_", ""},       {"\u2212", "-"}, {"\u2013", "-"},
+      {"\u00A0", " "}, {"\u2009", " "}, {"\u202F", " "}};
+  std::string text = lower_case(std::string(number));
+  for (const auto& [typed, meant] : respellings) text = replaced(text, typed, meant);
+  text = trimmed(text);
   if (text.starts_with('+')) text.erase(0, 1);
-  for (char& letter : text)
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   return text;
+}
+
+// Whether it has a mark as in 1,000, 1.000 or 1 000. The second is a thousand to many, and not 1.
+bool marks_thousands(std::string_view text) {
+  const auto digits_from = [&](std::size_t at) {
+    return std::min(text.find_first_not_of("0123456789", at), text.size()) - at;
+  };
+  const std::size_t first = text.starts_with('-') ? 1 : 0;
+  const std::size_t mark = first + digits_from(first);
+  return mark > first && mark - first <= 3 && text[first] != '0' && mark < text.size() &&
+         std::string_view(",.' ").find(text[mark]) != npos && digits_from(mark + 1) == 3 &&
+         text.find('e') == npos;
+}
+
+// For a message about a whole number.
+std::string advice_on(std::string_view text) {
+  return marks_thousands(plain(text)) ? "; write nothing between thousands, or '_'" : "";
 }
 
 // Empty unless all of the text is one number that T can hold.
@@ -46,6 +66,7 @@ std::optional<T> read_all(std::string_view text, auto... base) {
 // Moves the point by hand, since a double would lose digits of 9007199254740993 or 1.234567891e18.
 template <std::integral T>
 std::optional<T> read_whole(const std::string& text) {
+  if (marks_thousands(text)) return std::nullopt;
   const std::string sign = text.starts_with('-') ? "-" : "";
   const std::string size = text.substr(sign.size());
   if (size.starts_with("0x")) return read_all<T>(sign + size.substr(2), 16);
@@ -93,9 +114,16 @@ std::optional<kernport_scalar> read_scalar(const std::string& text, kernport_typ
 
 Result<Shape> parse_shape(const std::string& text) {
   std::string list = plain(text);
-  if (list.starts_with('(') && list.ends_with(')')) list = list.substr(1, list.size() - 2);
+  for (const std::string_view pair : {"()", "[]"})
+    if (list.starts_with(pair[0]) && list.ends_with(pair[1]))
+      list = list.substr(1, list.size() - 2);
   if (list.ends_with(',')) list.pop_back();
-  for (const char* const separator : {"x", "×", "*"}) list = replaced(list, separator, ",");
+  for (const char* const sign : {"×", "*"}) list = replaced(list, sign, "x");
+  // Neither 1,024x64 nor 1,024 begins with an extent of 1.
+  if ((list.find(',') != npos && list.find('x') != npos) ||
+      (marks_thousands(list) && list.find(",0") != npos))
+    return refuse("--shape {}: a comma separates extents, and cannot mark thousands", text);
+  list = replaced(list, "x", ",");
 
   Shape shape;
   for (std::size_t start = 0; start <= list.size();) {
@@ -104,7 +132,9 @@ Result<Shape> parse_shape(const std::string& text) {
     const auto extent = read_whole<std::int64_t>(part);
     if (!extent && read_all<double>(part) >= 0x1p63)
       return refuse("--shape {}: the extent {} is too large", text, part);
-    if (!extent) return refuse("--shape takes whole numbers, such as 64x64, not '{}'", text);
+    if (!extent)
+      return refuse("--shape takes whole numbers, such as 64x64, not '{}'{}", text,
+                    advice_on(part));
     if (*extent < 1) return refuse("--shape {}: every extent must be at least 1", text);
     shape.push_back(*extent);
     start = end + 1;
@@ -114,13 +144,14 @@ Result<Shape> parse_shape(const std::string& text) {
 
 Result<std::uint64_t> parse_steps(const std::string& text) {
   if (const auto steps = read_whole<std::int64_t>(plain(text)); steps >= 0) return *steps;
-  return refuse("--steps takes a whole number from 0 to 2^63 - 1, such as 500 or 1e6, not '{}'",
-                text);
+  return refuse("--steps takes a whole number from 0 to 2^63 - 1, such as 500 or 1e6, not '{}'{}",
+                text, advice_on(text));
 }
 
 Result<std::uint64_t> parse_interval(const std::string& text, std::string_view flag) {
   if (const auto steps = read_whole<std::int64_t>(plain(text)); steps >= 1) return *steps;
-  return refuse("{} takes a whole number of steps, 1 or more, not '{}'", flag, text);
+  return refuse("{} takes a whole number of steps, 1 or more, not '{}'{}", flag, text,
+                advice_on(text));
 }
 
 Result<double> parse_budget(const std::string& text) {
@@ -133,10 +164,12 @@ Result<double> parse_budget(const std::string& text) {
 
 Result<std::string> parse_schedule(const ScheduleFlags& flags) {
   constexpr int most = 64;
-  if (!flags.fuse || plain(*flags.fuse) == "auto") return flags.text;
-  if (const auto steps = read_whole<int>(plain(*flags.fuse)); steps >= 1 && steps <= most)
+  const std::string word = plain(flags.fuse.value_or("auto"));
+  if (word == "auto") return flags.text;
+  if (const auto steps = word == "off" ? 1 : read_whole<int>(word); steps >= 1 && steps <= most)
     return fmt::format("{},fuse={}", flags.text, *steps);
-  return refuse("--fuse takes auto or a whole number from 1 to {}, not '{}'", most, *flags.fuse);
+  return refuse("--fuse takes auto, off or a whole number from 1 to {}, not '{}'", most,
+                *flags.fuse);
 }
 
 Result<Assignment> parse_assignment(std::string_view text, std::string_view flag,
@@ -144,13 +177,23 @@ Result<Assignment> parse_assignment(std::string_view text, std::string_view flag
   const std::size_t equals = text.find('=');
   if (equals == npos || equals == 0 || equals + 1 == text.size())
     return refuse("{} takes a name and a value, such as {}, not '{}'", flag, example, text);
-  return Assignment{trimmed(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+  std::string value = trimmed(text.substr(equals + 1));
+  // Few shells expand it after the sign.
+  if (const std::string home = platform::environment("HOME");
+      !home.empty() && value.starts_with("~/"))
+    value.replace(0, 1, home);
+  return Assignment{trimmed(text.substr(0, equals)), value};
 }
 
 Result<kernport_scalar> parse_setting(const Assignment& setting, kernport_type type) {
   if (const auto scalar = read_scalar(plain(setting.value), type)) return *scalar;
-  return refuse("--set {}: '{}' is not a {}number that {} can hold", setting.name, setting.value,
-                is_real(type) ? "" : "whole ", kernport_type_name(type));
+  if (type == KERNPORT_BOOL)
+    return refuse("--set {}: '{}' is not true or false", setting.name, setting.value);
+  if (is_real(type))
+    return refuse("--set {}: '{}' is not a number that {} can hold", setting.name, setting.value,
+                  kernport_type_name(type));
+  return refuse("--set {}: '{}' is not a whole number that {} can hold{}", setting.name,
+                setting.value, kernport_type_name(type), advice_on(setting.value));
 }
 
 }  // namespace kernport::command

@@ -10,7 +10,7 @@
 
 namespace kernport::command {
 
-// 64x64, 64X64, 64×64, 64,64 or (64, 64).
+// 64x64, 64X64, 64×64, 64,64, (64, 64) or [64, 64].
 [[nodiscard]] Result<Shape> parse_shape(const std::string& text);
 
 // 1000, 1_000, 1e3 or 0x3e8.
