@@ -173,3 +173,15 @@ def test_a_damaged_picture_is_refused(kernport, damage, cause):
     done = kernport.run("field u : u8[2]", "--in=u=in.png", status=2)
     assert "it is not a valid PNG" in done.stderr
     assert cause in done.stderr
+
+
+def test_a_header_that_claims_terabytes_is_not_believed(kernport):
+    header = struct.pack(">IIBBBBB", 10**6, 10**6, 8, GREY, 0, 0, True)
+    write_png([[0]], GREY, IHDR=header)
+    done = kernport.run("field u : u8[2]", "--in=u=in.png", status=2)
+    assert "claims more pixels than it holds" in done.stderr
+
+
+def test_the_best_compression_is_believed(kernport):
+    Image.new("L", (4000, 4000)).save("in.png", compress_level=9)
+    kernport.run("field u : u8[2]", "--in=u=in.png")

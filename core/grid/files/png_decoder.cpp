@@ -26,7 +26,12 @@ Result<> PngDecoder::begin(bool as_indices) {
   };
   return guarded([&] {
     png_set_read_fn(png_, &file_.stream, on_read);
+    // Of the optional chunks only transparency counts. libpng would make room for any other first.
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(png_, info_);
+    constexpr std::uint64_t best_compression = 1032;  // that deflate can reach
+    if (png_get_rowbytes(png_, info_) * height() / best_compression > file_.size)
+      png_error(png_, "it is truncated, or claims more pixels than it holds");
     const bool has_palette = png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE;
     top_level_ = has_palette ? 255 : (1 << png_get_bit_depth(png_, info_)) - 1;
     if (has_palette && as_indices) {
