@@ -116,7 +116,7 @@ class Caller {
       const std::lock_guard lock(reducing_);
       KERNPORT_TRY(start());
       for (const std::string& name : reductions_) {
-        KERNPORT_LET(value, launcher.get(lane.queue, name));
+        KERNPORT_LET(value, launcher.get_scalar(lane.queue, name));
         values.push_back(value);
       }
       return {};

@@ -63,7 +63,8 @@ TEST_P(Launchers, AreRecordedWithTheirReductions) {
   EXPECT_EQ(in(x), (Numbers{1, 2, 3}));
   ASSERT_OK(queue.replay(graph));
   ASSERT_OK(queue.replay(graph));
-  EXPECT_EQ(unwrap(launcher.get(queue, "all")).as.integer, 18);
+  EXPECT_EQ(unwrap(launcher.get(queue, "all")), 18.0);
+  EXPECT_EQ(unwrap(launcher.get_scalar(queue, "all")).as.integer, 18);
   EXPECT_EQ(in(x), (Numbers{18, 18, 18}));
 }
 

@@ -34,7 +34,7 @@ FRAGMENT_TEST(Launchers, "") {
   KERNPORT_LET(x, kernport::Array::ones(queue, KERNPORT_F32, {10}));
   KERNPORT_LET(y, kernport::Array::ones(queue, KERNPORT_F32, {10}));
 #include "arrays/launchers.cpp"
-  EXPECT_EQ(product.as.real, 35);
+  EXPECT_EQ(product, 35);
   return {};
 }
 

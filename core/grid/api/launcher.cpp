@@ -1,6 +1,7 @@
 // kernport/launcher.h
 #include "grid/arrays/launcher.hpp"
 
+#include "grid/kernels/scalars.hpp"
 #include "grid/program.hpp"
 #include "support/abi.hpp"
 
@@ -55,7 +56,18 @@ kernport_status kernport_launcher_enqueue(kernport_launcher* launcher, kernport_
 }
 
 kernport_status kernport_launcher_get(kernport_launcher* launcher, kernport_queue* queue,
-                                      const char* name, kernport_scalar* out_value) {
+                                      const char* name, double* out_value) {
+  return guard([&]() -> Result<> {
+    KERNPORT_REQUIRE(out_value);
+    kernport_scalar scalar{};
+    KERNPORT_TRY(check(kernport_launcher_get_scalar(launcher, queue, name, &scalar)));
+    *out_value = grid::to_double(scalar);
+    return {};
+  });
+}
+
+kernport_status kernport_launcher_get_scalar(kernport_launcher* launcher, kernport_queue* queue,
+                                             const char* name, kernport_scalar* out_value) {
   return guard([&]() -> Result<> {
     KERNPORT_REQUIRE(launcher, queue, name, out_value);
     KERNPORT_TRY(launcher->check_queue(queue));

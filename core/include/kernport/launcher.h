@@ -42,9 +42,13 @@ typedef struct kernport_kernel_call {
 KERNPORT_FALLIBLE kernport_status kernport_launcher_enqueue(kernport_launcher* launcher,
                                                             kernport_queue* queue,
                                                             const kernport_kernel_call* call);
-/* Waits for the queue, and gives the last value of a reduction or a state. */
+/* These wait for the queue, and give the last value of a reduction or a state. */
 KERNPORT_FALLIBLE kernport_status kernport_launcher_get(kernport_launcher* launcher,
                                                         kernport_queue* queue, const char* name,
-                                                        kernport_scalar* out_value);
+                                                        double* out_value);
+KERNPORT_FALLIBLE kernport_status kernport_launcher_get_scalar(kernport_launcher* launcher,
+                                                               kernport_queue* queue,
+                                                               const char* name,
+                                                               kernport_scalar* out_value);
 
 #endif

@@ -48,8 +48,13 @@ class Launcher : public Handle<Launcher, kernport_launcher, kernport_launcher_re
   }
 
   // A reduction or a state, once the queue has finished.
-  [[nodiscard]] Result<kernport_scalar> get(const Queue& queue, const std::string& name) const {
-    return detail::ask<kernport_scalar>(kernport_launcher_get, get(), queue.get(), name.c_str());
+  [[nodiscard]] Result<double> get(const Queue& queue, const std::string& name) const {
+    return detail::ask<double>(kernport_launcher_get, get(), queue.get(), name.c_str());
+  }
+  [[nodiscard]] Result<kernport_scalar> get_scalar(const Queue& queue,
+                                                   const std::string& name) const {
+    return detail::ask<kernport_scalar>(kernport_launcher_get_scalar, get(), queue.get(),
+                                        name.c_str());
   }
 };
 

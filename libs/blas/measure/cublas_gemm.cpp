@@ -107,8 +107,8 @@ struct Bench {
     KERNPORT_TRY(launcher.enqueue(queue, compare, {arrays[2], arrays[3]}));
     KERNPORT_LET(apart, launcher.get(queue, "apart"));
     KERNPORT_LET(size, launcher.get(queue, "size"));
-    fmt::print("{:12.1e}{:9.0f} ms\n", apart.as.real / size.as.real, generated * 1e3);
-    if (apart.as.real < 0.01 * size.as.real) return {};
+    fmt::print("{:12.1e}{:9.0f} ms\n", apart / size, generated * 1e3);
+    if (apart < 0.01 * size) return {};
     return sdk::fail(Status::internal, "the two products differ");
   }
 

@@ -89,7 +89,7 @@ Result<> train() {
     KERNPORT_TRY(queue.replay(step));
     if (done % 20 != 0) continue;
     KERNPORT_LET(loss, launcher.get(queue, "loss"));
-    std::printf("step %3d: loss %.4f\n", done, loss.as.real);
+    std::printf("step %3d: loss %.4f\n", done, loss);
   }
   return {};
 }
