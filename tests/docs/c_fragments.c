@@ -1,3 +1,4 @@
+/* What the C fragments of the manual need around them. */
 #include "docs/c_fragments.h"
 
 #include <kernport/blas.h>

@@ -27,7 +27,7 @@ FRAGMENT_TEST(BlasInC, "") {
 }
 
 FRAGMENT_TEST(ARefusalOfBlas, "") {
-  KERNPORT_LET(blas, kernport::blas::Blas::create(device, queue));
+  KERNPORT_LET(blas, kernport::blas::Blas::create(queue));
   const auto floats = [&](std::size_t count) { return buffer_of(std::vector<float>(count)); };
   const kernport::Result<> refused =
       blas.gemv<float>(KERNPORT_BLAS_ROW_MAJOR, KERNPORT_BLAS_PLAIN, 4, 4, 1.0, floats(15),
