@@ -9,7 +9,7 @@ namespace {
 
 namespace readme {
 const std::string& text = block("README/kernport.kern");
-#include "README/kernport.cpp"
+#include "README/in-your-program.cpp"
 }  // namespace readme
 
 TEST(Readme, SpreadsHeatEvenly) {
