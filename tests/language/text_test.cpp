@@ -117,6 +117,13 @@ TEST(Limits, LengthIsNotNesting) {
   EXPECT_EQ(nodes(fmt::format("{}; v = a{}", lets, many)), many + 1);
 }
 
+TEST(Limits, AConditionCountsOnlyTheVariablesThatItChanges) {
+  std::string lines = "u";
+  for (int at = 0; at < 3000; ++at)
+    lines += fmt::format("; var a{0} = u; if u > {0} {{ a{0} = p }}", at);
+  EXPECT_EQ(last_store(storing(lines + "; v = a7")), "select.f32(lt.bool(7.f32, u), p.f32, u)");
+}
+
 TEST(Limits, BracketsNest256Deep) {
   const auto nested = [](std::string_view opener, std::size_t depth) {
     return error_in(storing(repeated(opener, depth) + "u" + repeated(")", depth)));

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <queue>
 
 #include "codegen/fuse/landings.hpp"
 
@@ -21,7 +22,7 @@ class Unroller {
     for (const auto& item : loop_.program.step) {
       if (const auto* swap = std::get_if<Swap>(&item))
         std::swap(chain_.holders[swap->first], chain_.holders[swap->second]);
-      else if (std::ranges::count(loop_.kernels, std::get<Call>(item).kernel) > 0)
+      else if (!is_empty(loop_.boxes[std::get<Call>(item).kernel]))
         add_call(std::get<Call>(item).kernel, step);
     }
   }
@@ -164,37 +165,32 @@ void place_stages(const Axes& axes, int prefetch, Chain& chain) {
 
 }  // namespace
 
-bool Chain::loads(int array) const {
-  return std::ranges::any_of(stages, [&](const Stage& stage) {
-    return !stage.kernel && levels[stage.results[0]].array == array;
-  });
-}
-
-bool Chain::stores(int array) const {
-  return std::ranges::any_of(
-      levels, [&](const Level& level) { return level.stored && level.array == array; });
-}
-
 std::vector<Destination> destinations_of(const TimeLoop& loop, const Chain& chain) {
   const std::vector<Field>& fields = loop.program.fields;
-  std::vector<int> idle;
+  std::vector<bool> loaded(fields.size());
+  std::vector<bool> stored(fields.size());
+  for (const Stage& stage : chain.stages)
+    if (!stage.kernel) loaded[chain.levels[stage.results[0]].array] = true;
+  for (const Level& level : chain.levels)
+    if (level.stored) stored[level.array] = true;
+
+  std::map<std::pair<Type, int>, std::queue<int>> idle;  // by type and components
+  const auto idle_like = [&](int array) -> std::queue<int>& {
+    return idle[{fields[array].type, fields[array].components}];
+  };
   for (int field = 0; field < std::ssize(fields); ++field) {
     const int array = chain.holders[field];
-    if (!chain.loads(array) &&
+    if (!loaded[array] &&
         std::ranges::count(loop.fates[field], Fate::overwritten) == std::ssize(loop.fates[field]))
-      idle.push_back(array);
+      idle_like(array).push(array);
   }
   std::vector<Destination> destinations;
   for (int array = 0; array < std::ssize(fields); ++array) {
-    if (!chain.stores(array)) continue;
-    int holder = chain.loads(array) ? array + static_cast<int>(fields.size()) : array;
-    const auto found = std::ranges::find_if(idle, [&](int other) {
-      return fields[other].type == fields[array].type &&
-             fields[other].components == fields[array].components;
-    });
-    if (holder != array && found != idle.end()) {
-      holder = *found;
-      idle.erase(found);
+    if (!stored[array]) continue;
+    int holder = loaded[array] ? array + static_cast<int>(fields.size()) : array;
+    if (std::queue<int>& fitting = idle_like(array); loaded[array] && !fitting.empty()) {
+      holder = fitting.front();
+      fitting.pop();
     }
     destinations.push_back({array, holder});
   }

@@ -63,8 +63,6 @@ struct Chain {
   int age(const Stage& stage, const Tap& tap, const Axes& axes) const {
     return stage.lag - tap.offset[axes.z] - stages[levels[tap.level].stage].lag;
   }
-  bool loads(int array) const;
-  bool stores(int array) const;
 };
 
 // Tiles overlap, so a sweep cannot store where it loads. It stores `array` in what field `holder`

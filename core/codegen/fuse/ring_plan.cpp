@@ -1,6 +1,8 @@
 #include "codegen/fuse/ring_plan.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace kernport::codegen {
 
@@ -17,14 +19,19 @@ RingPlan share_rings(const TimeLoop& loop, const Chain& chain, int rounds) {
 
   const auto type_of = [&](int level) { return held_type(loop.program, chain.levels[level]); };
   std::vector<std::vector<int>> rings;
-  for (int at = 0; at < std::ssize(chain.stages); ++at) {
+  std::map<Type, std::set<std::size_t>> vacant;
+  std::vector<std::vector<std::size_t>> vacated_after(chain.stages.size());
+  for (std::size_t at = 0; at < chain.stages.size(); ++at) {
     for (const int level : chain.stages[at].results) {
       if (lives[level].last_reader < 0) continue;
-      const auto vacated = std::ranges::find_if(rings, [&](const std::vector<int>& ring) {
-        return type_of(ring.back()) == type_of(level) && lives[ring.back()].last_reader < at;
-      });
-      (vacated == rings.end() ? rings.emplace_back() : *vacated).push_back(level);
+      std::set<std::size_t>& fitting = vacant[type_of(level)];
+      const std::size_t ring = fitting.empty() ? rings.size() : *fitting.begin();
+      if (fitting.erase(ring) == 0) rings.emplace_back();
+      rings[ring].push_back(level);
+      vacated_after[lives[level].last_reader].push_back(ring);
     }
+    for (const std::size_t ring : vacated_after[at])
+      vacant[type_of(rings[ring].back())].insert(ring);
   }
 
   RingPlan plan{std::vector<RingPlan::Place>(chain.levels.size())};

@@ -1,6 +1,7 @@
 #include "codegen/fuse/time_loop.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -47,48 +48,53 @@ Traffic note_traffic(TimeLoop& loop, int index) {
 std::vector<int> swap_circles(const Program& program) {
   std::vector<int> circles(program.fields.size());
   std::iota(circles.begin(), circles.end(), 0);
+  const auto root_of = [&](int field) {
+    while (circles[field] != field) field = circles[field] = circles[circles[field]];
+    return field;
+  };
   for (const auto& item : program.step)
     if (const auto* swap = std::get_if<Swap>(&item))
-      std::ranges::replace(circles, int{circles[swap->first]}, int{circles[swap->second]});
+      circles[root_of(swap->first)] = root_of(swap->second);
+  for (int field = 0; field < std::ssize(circles); ++field) circles[field] = root_of(field);
   return circles;
 }
 
-class Fates {
- public:
-  Fates(const TimeLoop& loop, std::vector<Traffic> traffic)
-      : loop_(loop), traffic_(std::move(traffic)), circles_(swap_circles(loop.program)) {}
-
-  Fate of(Part part) const {
-    for (const auto& item : loop_.program.step) {
-      if (const auto* swap = std::get_if<Swap>(&item)) {
-        if (part.first == swap->first || part.first == swap->second)
-          part.first = swap->first + swap->second - part.first;
-        continue;
-      }
-      const int kernel = std::get<Call>(item).kernel;
-      if (traffic_[kernel].read.contains(part)) break;
-      if (!traffic_[kernel].written.contains(part)) continue;
-      if (loop_.covers_all(kernel)) return Fate::overwritten;
-      return is_only_written_in(part, loop_.boxes[kernel]) ? Fate::rim_kept : Fate::kept;
+// `traffic` is by kernel. The first kernel to touch a part decides its fate.
+std::vector<std::vector<Fate>> find_fates(const TimeLoop& loop, std::span<const Traffic> traffic) {
+  const std::vector<int> circles = swap_circles(loop.program);
+  // By circle and component: the box of its writers, unless they differ.
+  std::map<Part, std::optional<Box>> only_box;
+  for (const int kernel : loop.kernels)
+    for (const auto& [field, component] : traffic[kernel].written) {
+      auto& box =
+          only_box.try_emplace({circles[field], component}, loop.boxes[kernel]).first->second;
+      if (box != loop.boxes[kernel]) box.reset();
     }
-    return Fate::kept;
+
+  std::vector<int> origins(circles.size());  // by field: which held its array as the step began
+  std::iota(origins.begin(), origins.end(), 0);
+  std::map<Part, Fate> decided;
+  for (const auto& item : loop.program.step) {
+    if (const auto* swap = std::get_if<Swap>(&item)) {
+      std::swap(origins[swap->first], origins[swap->second]);
+      continue;
+    }
+    const int kernel = std::get<Call>(item).kernel;
+    for (const auto& [field, component] : traffic[kernel].read)
+      decided.try_emplace({origins[field], component}, Fate::kept);
+    for (const auto& [field, component] : traffic[kernel].written)
+      decided.try_emplace({origins[field], component}, loop.covers_all(kernel) ? Fate::overwritten
+                                                       : only_box.at({circles[field], component})
+                                                           ? Fate::rim_kept
+                                                           : Fate::kept);
   }
 
- private:
-  bool is_only_written_in(Part part, const Box& box) const {
-    const auto may_be_it = [&](Part other) {
-      return other.second == part.second && circles_[other.first] == circles_[part.first];
-    };
-    return std::ranges::all_of(loop_.kernels, [&](int kernel) {
-      return loop_.boxes[kernel] == box ||
-             std::ranges::none_of(traffic_[kernel].written, may_be_it);
-    });
-  }
-
-  const TimeLoop& loop_;
-  std::vector<Traffic> traffic_;  // by kernel
-  std::vector<int> circles_;
-};
+  std::vector<std::vector<Fate>> fates;
+  for (const Field& field : loop.program.fields)
+    fates.emplace_back(std::max(field.components, 1), Fate::kept);
+  for (const auto& [part, fate] : decided) fates[part.first][part.second] = fate;
+  return fates;
+}
 
 // Sweeps hold pure functions of nearby cells of one grid, and skip all reductions but the last.
 Result<> check_fusable(const Program& program, const Kernel& kernel) {
@@ -114,9 +120,11 @@ Result<> check_fusable(const Program& program, const Kernel& kernel) {
 }
 
 Result<> check_fusable(const Program& program) {
+  std::set<int> checked;
   for (const auto& item : program.step) {
     if (const auto* call = std::get_if<Call>(&item)) {
-      KERNPORT_TRY(check_fusable(program, program.kernels[call->kernel]));
+      if (checked.insert(call->kernel).second)
+        KERNPORT_TRY(check_fusable(program, program.kernels[call->kernel]));
     } else if (const auto* swap = std::get_if<Swap>(&item)) {
       if (const Field& field = program.fields[swap->first]; field.grid != main_grid)
         return refuse("the step swaps '{}', which lies on another grid", field.name);
@@ -142,9 +150,7 @@ bool TimeLoop::covers_bulk(int kernel) const {
 }
 
 bool TimeLoop::has_edges(int axis) const {
-  return ruled_reach[axis].low + ruled_reach[axis].high > 0 ||
-         std::ranges::any_of(
-             kernels, [&](int kernel) { return covers_bulk(kernel) && !covers(kernel, axis); });
+  return ruled_reach[axis].low + ruled_reach[axis].high > 0 || rimmed[axis];
 }
 
 bool TimeLoop::needs_plain_step() const {
@@ -187,15 +193,17 @@ Result<TimeLoop> analyse_time_loop(const Program& program, const Shape& shape) {
   loop.boxes.resize(program.kernels.size());
 
   std::vector<Traffic> traffic(program.kernels.size());
-
+  std::set<int> seen;
   for (const auto& item : program.step) {
     const auto* call = std::get_if<Call>(&item);
-    if (call == nullptr || std::ranges::count(loop.kernels, call->kernel) > 0) continue;
+    if (call == nullptr || !seen.insert(call->kernel).second) continue;
     const Kernel& kernel = program.kernels[call->kernel];
     KERNPORT_LET(box, covered_box(program, kernel, shape));
+    loop.boxes[call->kernel] = box;
     if (is_empty(box)) continue;
     loop.kernels.push_back(call->kernel);
-    loop.boxes[call->kernel] = box;
+    for (int axis = 0; axis < program.rank; ++axis)
+      loop.rimmed[axis] |= loop.covers_bulk(call->kernel) && !loop.covers(call->kernel, axis);
     loop.footprints[call->kernel] = footprint_of(program, kernel);
     traffic[call->kernel] = note_traffic(loop, call->kernel);
   }
@@ -204,12 +212,7 @@ Result<TimeLoop> analyse_time_loop(const Program& program, const Shape& shape) {
     if (const auto* call = std::get_if<Call>(&item))
       loop.code_size += traffic[call->kernel].code_size;
 
-  const Fates fates(loop, std::move(traffic));
-  for (int field = 0; field < std::ssize(program.fields); ++field) {
-    std::vector<Fate>& components = loop.fates.emplace_back();
-    for (int component = 0; component < std::max(program.fields[field].components, 1); ++component)
-      components.push_back(fates.of({field, component}));
-  }
+  loop.fates = find_fates(loop, traffic);
   return loop;
 }
 

@@ -29,10 +29,11 @@ struct TimeLoop {
   Axes axes;
   std::vector<int> kernels;              // those of the step that cover any cell
   std::vector<Footprint> footprints;     // by kernel, for those
-  std::vector<Box> boxes;                // likewise
+  std::vector<Box> boxes;                // by kernel, for all of the step
   std::vector<std::vector<Fate>> fates;  // by field and component
   PerAxis<bool> wraps{};                 // some read is periodic along the axis
   PerAxis<Reach> ruled_reach{};          // of reads that meet any other rule
+  PerAxis<bool> rimmed{};                // some kernel covers the bulk, but not all of the axis
   double code_size = 0;  // of one step for one cell, with all the choices of its rules
 
   bool covers(int kernel, int axis) const { return boxes[kernel][axis].count() == shape[axis]; }

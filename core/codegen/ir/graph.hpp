@@ -116,12 +116,25 @@ class Graph {
   static std::size_t position(Expr expr) { return static_cast<std::size_t>(expr); }
 
  private:
-  std::uint32_t& slot_for(const Node& node, std::span<const Expr> operands);
+  // A node's position plus one, or 0 for none.
+  using Link = std::uint32_t;
+  struct Entry {
+    std::uint32_t hash = 0;
+    Link link = 0;
+  };
+
+  bool is(Link link, const Node& node, std::span<const Expr> operands) const;
+  // Where the node is linked, or is to be.
+  Link& link_for(const Node& node, std::span<const Expr> operands);
   void grow_table();
 
   std::vector<Node> nodes_;
   std::vector<Expr> operands_;
-  std::vector<std::uint32_t> table_;  // open addressing: a node's position plus one, or 0
+  // By node: the first to have it as its latest operand. That finds most nodes with no visit to the
+  // table, which in a large graph would miss the processor's caches.
+  std::vector<Link> first_users_;
+  std::vector<Entry> table_;  // of all others, by open addressing
+  std::size_t entries_ = 0;
 };
 
 }  // namespace kernport::codegen

@@ -22,7 +22,7 @@ Position locate(std::string_view text, Place place) {
   Position position;
   for (std::size_t at = 0; at < place;) {
     const Character character = first_character(text.substr(at));
-    at += text.substr(at).starts_with("\r\n") ? 2 : character.size;
+    at += character.code == '\r' && text.substr(at).starts_with("\r\n") ? 2 : character.size;
     ++position.column;
     if (is_line_end(character.code)) position = {position.line + 1, 1, at};
   }

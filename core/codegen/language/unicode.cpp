@@ -40,13 +40,11 @@ constexpr Range marks[] = {{0xB7, 0xB7},     {0x300, 0x36F},   {0x1DC0, 0x1DFF},
 
 }  // namespace
 
-Character first_character(std::string_view text) {
+Character first_long_character(std::string_view text) {
   const auto byte = [&](std::size_t at) -> char32_t {
     return static_cast<unsigned char>(text[at]);
   };
   const char32_t lead = byte(0);
-  if (lead < 0x80) return {lead};
-
   const Character stray{lead, 1, false};
   const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
   if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return stray;

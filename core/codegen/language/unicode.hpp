@@ -13,8 +13,14 @@ struct Character {
   bool valid = true;     // if not, it is one stray byte, and `code` is its value
 };
 
+// `text` starts beyond ASCII.
+Character first_long_character(std::string_view text);
+
 // `text` is not empty.
-Character first_character(std::string_view text);
+inline Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  return lead < 0x80 ? Character{lead} : first_long_character(text);
+}
 
 std::u32string code_points(std::string_view text);
 

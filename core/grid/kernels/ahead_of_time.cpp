@@ -40,26 +40,37 @@ Result<Grid> made_up_grid(const codegen::Program& program, const Sides& sides,
   return grid_with(cubes[which]);
 }
 
-Result<codegen::Geometry> made_up_geometry(const codegen::Program& program,
-                                           const codegen::Kernel& kernel,
-                                           const codegen::Footprint& footprint,
-                                           const Sides& sides) {
-  KERNPORT_LET(grid, made_up_grid(program, sides, kernel.grid));
-  codegen::Geometry geometry{grid.shape};
-  geometry.layouts.resize(program.fields.size());
-  for (const codegen::FieldUse& use : footprint.fields) {
-    const Field& field = program.fields[use.field];
-    KERNPORT_LET(own, made_up_grid(program, sides, field.grid));
-    geometry.layouts[use.field] = own_layout(own, field);
+// Lays the fields out once for all kernels, since a program may have thousands of each.
+class MadeUpGeometry {
+ public:
+  static Result<MadeUpGeometry> make(const codegen::Program& program, const Sides& sides) {
+    MadeUpGeometry made;
+    for (int which = 0; which < std::ssize(program.grids); ++which) {
+      KERNPORT_LET(grid, made_up_grid(program, sides, which));
+      made.grids_.push_back(grid);
+    }
+    for (const Field& field : program.fields)
+      made.geometry_.layouts.push_back(own_layout(made.grids_[field.grid], field));
+    return made;
   }
-  for (int axis = 0; axis < program.rank; ++axis) geometry.box[axis].stop = grid.shape[axis];
-  // An `over` that does not fit this shape may well fit the user's.
-  if (const auto box = covered_box(program, kernel, grid.shape); box && !is_empty(*box))
-    geometry.box = *box;
-  for (int axis = 0; kernel.over && axis < program.rank; ++axis)
-    geometry.box[axis].step = std::min<std::int64_t>(std::abs((*kernel.over)[axis].step), 1 << 30);
-  return geometry;
-}
+
+  // Valid until the next call.
+  const codegen::Geometry& of(const codegen::Program& program, const codegen::Kernel& kernel) {
+    const Shape& shape = geometry_.shape = grids_[kernel.grid].shape;
+    codegen::Box& box = geometry_.box = {};
+    for (int axis = 0; axis < program.rank; ++axis) box[axis].stop = shape[axis];
+    // An `over` that does not fit this shape may well fit the user's.
+    if (const auto covered = covered_box(program, kernel, shape); covered && !is_empty(*covered))
+      box = *covered;
+    for (int axis = 0; kernel.over && axis < program.rank; ++axis)
+      box[axis].step = std::min<std::int64_t>(std::abs((*kernel.over)[axis].step), 1 << 30);
+    return geometry_;
+  }
+
+ private:
+  std::vector<Grid> grids_;
+  codegen::Geometry geometry_;
+};
 
 Plan plan_of(const codegen::Task& task, const Target& target) {
   return make_plan(task, choose_schedule(task, target.machine, target.request.plain));
@@ -92,14 +103,16 @@ std::string function_name(std::string_view stamp, int kernel, std::ptrdiff_t pla
 Result<> add_for_any_shape(const codegen::Program& program, const Target& target,
                            std::vector<Function>& functions) {
   const std::string stamp = stamp_of(program);
+  KERNPORT_LET(large_grid, MadeUpGeometry::make(program, large));
+  KERNPORT_LET(middling_grid, MadeUpGeometry::make(program, middling));
   std::vector<std::int64_t> table;
   for (int at = 0; at < std::ssize(program.kernels); ++at) {
     const codegen::Kernel& kernel = program.kernels[at];
     const codegen::Footprint footprint = footprint_of(program, kernel);
-    KERNPORT_LET(large_grid, made_up_geometry(program, kernel, footprint, large));
-    KERNPORT_LET(middling_grid, made_up_geometry(program, kernel, footprint, middling));
-    const codegen::Task task{program, kernel, footprint, large_grid, target.dialect};
-    const Plan usual = plan_of({program, kernel, footprint, middling_grid, target.dialect}, target);
+    const codegen::Task task{program, kernel, footprint, large_grid.of(program, kernel),
+                             target.dialect};
+    const Plan usual = plan_of(
+        {program, kernel, footprint, middling_grid.of(program, kernel), target.dialect}, target);
 
     std::array<Plan, plans_per_kernel> plans = {plan_of(task, target), for_ragged_shapes(usual),
                                                 for_anything(usual)};
@@ -136,10 +149,11 @@ Result<std::string> source_of(std::span<const Function> functions, const Target&
 
 Result<std::string> emit(const codegen::Program& program, const Target& target) {
   std::vector<Function> functions;
+  KERNPORT_LET(geometry, MadeUpGeometry::make(program, large));
   for (const codegen::Kernel& kernel : program.kernels) {
     const codegen::Footprint footprint = footprint_of(program, kernel);
-    KERNPORT_LET(geometry, made_up_geometry(program, kernel, footprint, large));
-    const codegen::Task task{program, kernel, footprint, geometry, target.dialect};
+    const codegen::Task task{program, kernel, footprint, geometry.of(program, kernel),
+                             target.dialect};
     for (Function& function : lower(task, plan_of(task, target)))
       functions.push_back(std::move(function));
   }

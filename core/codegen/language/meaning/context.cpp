@@ -53,10 +53,4 @@ std::string Context::describe_call(syntax::Name call) const {
   return fmt::format("\nin the call of {} on line {}", quote(call.text), text.line_of(call.at));
 }
 
-Result<> Context::check_operations(Place at) const {
-  if (std::max({operations.evaluated, operations.deferred, operations.built}) > max_operations)
-    return text.error(at, "{}", too_many_operations);
-  return {};
-}
-
 }  // namespace kernport::codegen::language

@@ -1,6 +1,7 @@
 // What every stage of the translation shares: the text, the program so far, and its names.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 #include <unordered_map>
@@ -54,7 +55,11 @@ struct Context {
   // Refuses a name that is taken.
   Result<> add_symbol(syntax::Name name, Symbol::Kind kind, std::size_t index,
                       bool is_state = false);
-  Result<> check_operations(Place at) const;
+  Result<> check_operations(Place at) const {
+    if (std::max({operations.evaluated, operations.deferred, operations.built}) <= max_operations)
+      return {};
+    return text.error(at, "{}", too_many_operations);
+  }
 
   // Adds to a mistake in a function, a block or a kernel's copy which call led to it.
   template <class T>

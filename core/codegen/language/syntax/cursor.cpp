@@ -1,7 +1,5 @@
 #include "codegen/language/syntax/cursor.hpp"
 
-#include "codegen/language/limits.hpp"
-
 namespace kernport::codegen::language::syntax {
 
 bool Cursor::accept(Token::Kind kind) {
@@ -49,11 +47,6 @@ bool Cursor::at_end_of_statement() const {
 Result<> Cursor::end_of_statement() const {
   if (at_end_of_statement()) return {};
   return expected("the end of the statement");
-}
-
-Result<> Cursor::count_operation(Place at) {
-  if (++operations_ > max_operations) return text_.error(at, "{}", too_many_operations);
-  return {};
 }
 
 }  // namespace kernport::codegen::language::syntax

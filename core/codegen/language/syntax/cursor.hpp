@@ -34,12 +34,9 @@ class Cursor {
   Result<> end_of_statement() const;
   bool at_end_of_statement() const;
 
-  Result<> count_operation(Place at);
-
  private:
   Text& text_;
   const Token* next_;
-  std::size_t operations_ = 0;
 };
 
 template <class Slot, class Parsed>

@@ -85,7 +85,7 @@ class ExpressionParser {
       const Binding binding = infix_binding(cursor_.peek().kind);
       release(waiting, binding);
       if (binding == Binding::none) return {};
-      KERNPORT_TRY(infix(waiting, binding));
+      infix(waiting, binding);
     }
   }
 
@@ -97,7 +97,6 @@ class ExpressionParser {
       const Token token = cursor_.take();
       if (binding == Binding::logical_not && !waiting.empty() && waiting.back().binding > binding)
         return cursor_.text().error(token.at, "'not' needs parentheses here: (not x)");
-      KERNPORT_TRY(cursor_.count_operation(token.at));
       waiting.push_back({{.kind = Term::prefix, .token = token}, binding});
     }
     return {};
@@ -214,7 +213,7 @@ class ExpressionParser {
     }
   }
 
-  Result<> infix(std::vector<Waiting>& waiting, Binding binding) {
+  void infix(std::vector<Waiting>& waiting, Binding binding) {
     const Token token = cursor_.take();
     if (token.kind == Token::caret) warn_if_meant_as_power(token);
     if (binding == Binding::comparison && !waiting.empty() && waiting.back().binding == binding) {
@@ -224,7 +223,6 @@ class ExpressionParser {
       earlier.kind = Token::logical_and;
     }
     waiting.push_back({{.kind = Term::infix, .token = token}, binding});
-    return cursor_.count_operation(token.at);
   }
 
   void warn_if_meant_as_power(Token caret) {

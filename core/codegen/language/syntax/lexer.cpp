@@ -1,6 +1,9 @@
 #include "codegen/language/syntax/lexer.hpp"
 
+#include <algorithm>
+#include <array>
 #include <optional>
+#include <span>
 
 #include "codegen/language/limits.hpp"
 #include "codegen/language/syntax/strays.hpp"
@@ -21,20 +24,28 @@ constexpr Spelling keywords[] = {
     {"finish", Token::finish}, {"swap", Token::swap},      {"and", Token::logical_and},
     {"or", Token::logical_or}, {"not", Token::logical_not}};
 
-// The longer first.
+// Those that start alike stand together, the longer first.
 constexpr Spelling signs[] = {
-    {"**", Token::power},        {"//", Token::double_slash}, {"<<", Token::shift_left},
-    {">>", Token::shift_right},  {"<=", Token::less_equal},   {">=", Token::greater_equal},
-    {"==", Token::equal},        {"!=", Token::not_equal},    {"+=", Token::plus_assign},
-    {"-=", Token::minus_assign}, {"*=", Token::times_assign}, {"/=", Token::slash_assign},
-    {"@", Token::at_sign},       {"+", Token::plus},          {"-", Token::minus},
-    {"*", Token::times},         {"/", Token::slash},         {",", Token::comma},
-    {"(", Token::left_paren},    {")", Token::right_paren},   {"[", Token::left_bracket},
-    {"]", Token::right_bracket}, {"{", Token::left_brace},    {"}", Token::right_brace},
-    {":", Token::colon},         {";", Token::semicolon},     {"=", Token::assign},
-    {"%", Token::percent},       {"&", Token::ampersand},     {"|", Token::bar},
-    {"^", Token::caret},         {"~", Token::tilde},         {"<", Token::less},
-    {">", Token::greater},       {"?", Token::question_mark}};
+    {"**", Token::power},        {"*=", Token::times_assign},  {"*", Token::times},
+    {"//", Token::double_slash}, {"/=", Token::slash_assign},  {"/", Token::slash},
+    {"<<", Token::shift_left},   {"<=", Token::less_equal},    {"<", Token::less},
+    {">>", Token::shift_right},  {">=", Token::greater_equal}, {">", Token::greater},
+    {"==", Token::equal},        {"=", Token::assign},         {"!=", Token::not_equal},
+    {"+=", Token::plus_assign},  {"+", Token::plus},           {"@", Token::at_sign},
+    {"-=", Token::minus_assign}, {"-", Token::minus},          {",", Token::comma},
+    {"(", Token::left_paren},    {")", Token::right_paren},    {"[", Token::left_bracket},
+    {"]", Token::right_bracket}, {"{", Token::left_brace},     {"}", Token::right_brace},
+    {":", Token::colon},         {";", Token::semicolon},      {"?", Token::question_mark},
+    {"%", Token::percent},       {"&", Token::ampersand},      {"|", Token::bar},
+    {"^", Token::caret},         {"~", Token::tilde}};
+
+// By ASCII character, the first of the signs that start with it.
+constexpr auto first_signs = [] {
+  std::array<std::size_t, 128> firsts{};
+  firsts.fill(std::size(signs));
+  for (std::size_t at = std::size(signs); at-- > 0;) firsts[signs[at].text.front()] = at;
+  return firsts;
+}();
 
 bool is_hex_digit(char32_t code) {
   return is_digit(code) || (code >= 'a' && code <= 'f') || (code >= 'A' && code <= 'F');
@@ -45,6 +56,7 @@ class Lexer {
   explicit Lexer(const Text& text) : text_(text), rest_(text.characters()) {}
 
   Result<std::vector<Token>> run() && {
+    tokens_.reserve(rest_.size() + 1);  // what stays untouched takes no memory
     while (skip_blanks()) {
       const Place start = place();
       KERNPORT_LET(kind, scan());
@@ -53,6 +65,8 @@ class Lexer {
         tokens_.push_back({Token::line_end, *line_end_});
       line_end_.reset();
       KERNPORT_TRY(match_brackets(token));
+      if (token.is_operator() && kind != Token::assign && ++operations_ > max_operations)
+        return text_.error(start, "{}", too_many_operations);
       tokens_.push_back(token);
     }
     if (!open_.empty()) return never_closed();
@@ -76,8 +90,15 @@ class Lexer {
   }
 
   bool skip_one_of(std::string_view characters) {
-    if (rest_.empty() || characters.find(rest_.front()) == std::string_view::npos) return false;
+    if (rest_.empty() || std::ranges::count(characters, rest_.front()) == 0) return false;
     rest_.remove_prefix(1);
+    return true;
+  }
+
+  // For the shortest of words, on which memcmp is slow.
+  bool skip(std::string_view word) {
+    if (std::ranges::mismatch(word, rest_).in1 != word.end()) return false;
+    rest_.remove_prefix(word.size());
     return true;
   }
 
@@ -104,13 +125,12 @@ class Lexer {
     if (starts_name(first)) return scan_word();
     if (is_digit(first) || (first == '.' && rest_.size() > 1 && is_digit(rest_[1])))
       return scan_number();
-    if (const auto message = explain_foreign_sign(rest_))
-      return text_.error(place(), "{}", *message);
-    for (const auto& [sign, kind] : signs) {
-      if (sign.front() != rest_.front() || !rest_.starts_with(sign)) continue;
-      rest_.remove_prefix(sign.size());
-      return kind;
-    }
+    if (first == '&' || first == '|' || first == '/')
+      if (const auto message = explain_foreign_sign(rest_))
+        return text_.error(place(), "{}", *message);
+    const std::size_t from = first < first_signs.size() ? first_signs[first] : std::size(signs);
+    for (const auto& [sign, kind] : std::span(signs).subspan(from))
+      if (skip(sign)) return kind;
     return text_.error(place(), "{}", explain_stray_character(rest_));
   }
 
@@ -125,8 +145,7 @@ class Lexer {
 
   Result<Token::Kind> scan_number() {
     const Place start = place();
-    const bool hex = rest_.starts_with("0x") || rest_.starts_with("0X");
-    if (hex) rest_.remove_prefix(2);
+    const bool hex = skip("0x") || skip("0X");
     const auto digit = hex ? is_hex_digit : is_digit;
     bool complete = skip_while(digit);
     if (skip_one_of(".")) complete |= skip_while(digit);
@@ -177,6 +196,7 @@ class Lexer {
   std::string_view rest_;
   std::vector<Token> tokens_;
   std::vector<Token> open_;
+  std::size_t operations_ = 0;
   int nesting_ = 0;                // of '(' and '['
   std::optional<Place> line_end_;  // the first since the last token
 };

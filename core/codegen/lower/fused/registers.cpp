@@ -17,7 +17,16 @@ Registers::Registers(const SweepFrame& frame, std::span<const SymbolId> parcels)
       writer_(frame.writer()),
       holdings_(frame.sweep().holdings),
       parcels_(parcels),
+      exchanges_(frame.chain().stages.size()),
       item_(writer_.work_item(WorkItem::item_id).to(Type::i32)) {
+  for (const Delivery& delivery : holdings_.deliveries)
+    exchanges_[delivery.stage].deliveries.push_back(delivery);
+  for (const HeldCell& cell : holdings_.shuffled)
+    exchanges_[holdings_.cells.at(cell).stage].shuffled.push_back(cell);
+  for (std::size_t at = 0; at < parcels_.size(); ++at)
+    if (const Parcel& parcel = holdings_.parcels[at]; parcel.age == 0)
+      exchanges_[frame.chain().levels[parcel.level].stage].parcels.push_back(at);
+
   for (const auto& [cell, tenure] : holdings_.cells) {
     const Level& level = frame.chain().levels[cell.level];
     const Value zero = writer_.values().integer(held_type(frame.program(), level), 0);
@@ -59,13 +68,11 @@ void Registers::fetch_for(int stage) {
     writer_.barrier();
     has_unseen_parcels_ = false;
   }
-  for (const Delivery& delivery : holdings_.deliveries)
-    if (delivery.stage == stage) receive(delivery);
+  for (const Delivery& delivery : exchanges_[stage].deliveries) receive(delivery);
 
   const int lanes = frame_.schedule().lanes;
-  for (const HeldCell& cell : holdings_.shuffled) {
+  for (const HeldCell& cell : exchanges_[stage].shuffled) {
     const Tenure& tenure = holdings_.cells.at(cell);
-    if (tenure.stage != stage) continue;
     const int away = divide_down(cell.x, lanes);
     const Value sender = (item_ + away) & (writer_.values().dialect().subgroup_size() - 1);
     known_[{cell, round_ - tenure.first_age}] = writer_.shuffle(
@@ -74,10 +81,8 @@ void Registers::fetch_for(int stage) {
 }
 
 void Registers::send_from(int stage) {
-  for (std::size_t at = 0; at < parcels_.size(); ++at) {
-    const Parcel& parcel = holdings_.parcels[at];
-    if (parcel.age > 0 || frame_.chain().levels[parcel.level].stage != stage) continue;
-    send(at);
+  for (const std::size_t parcel : exchanges_[stage].parcels) {
+    send(parcel);
     has_unseen_parcels_ = true;
   }
 }

@@ -29,6 +29,13 @@ class Registers {
   void send_from(int stage);
 
  private:
+  // What is exchanged around one stage.
+  struct Exchanges {
+    std::vector<Delivery> deliveries;
+    std::vector<HeldCell> shuffled;
+    std::vector<std::size_t> parcels;
+  };
+
   void send(std::size_t parcel);
   void receive(const Delivery& delivery);
   Value slot(const Parcel& parcel, int round, Value item) const;
@@ -37,6 +44,7 @@ class Registers {
   Writer& writer_;
   const Holdings& holdings_;
   std::span<const SymbolId> parcels_;
+  std::vector<Exchanges> exchanges_;  // by stage
   Value item_;
   Value rounds_done_;
   int round_ = 0;

@@ -87,6 +87,7 @@ Result<Expr> Offsets::moved(const Move& move, Expr root, const PerAxis<int>& off
   const Graph& graph = typing_.graph();
   std::unordered_map<Expr, Expr>& done = nodes_[offset];
   std::vector<Expr> unfinished = {root};
+  std::vector<Expr> operands;
   while (!unfinished.empty()) {
     const Expr next = unfinished.back();
     const Node node = graph[next];
@@ -102,7 +103,7 @@ Result<Expr> Offsets::moved(const Move& move, Expr root, const PerAxis<int>& off
       KERNPORT_LET(read, moved_read(move, next, offset));
       done[next] = read;
     } else {
-      std::vector<Expr> operands;
+      operands.clear();
       for (const Expr operand : graph.operands(next))
         if (const auto found = done.find(operand); found != done.end())
           operands.push_back(found->second);

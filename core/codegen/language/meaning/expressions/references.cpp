@@ -8,7 +8,6 @@ namespace {
 
 Result<> check_parentheses(const Context& context, const Field& field, const Reference& reference) {
   const syntax::Name name = reference.name;
-  if (!reference.called) return {};
   if (field.components == 0)
     return context.text.error(name.at, "the {} {} has no components{}",
                               field.is_array ? "array" : "field", quote(name.text),
@@ -55,7 +54,7 @@ Result<PerAxis<int>> offsets_of(const Context& context, int axes, std::span<cons
 }
 
 Result<Part> components_of(const Context& context, int field, const Reference& reference) {
-  KERNPORT_TRY(check_parentheses(context, context.field(field), reference));
+  if (reference.called) KERNPORT_TRY(check_parentheses(context, context.field(field), reference));
   return part_of(context, dimensions_of(context.field(field)), reference.parentheses,
                  reference.name, "field");
 }
@@ -64,17 +63,17 @@ Result<Value> read_field(Typing& typing, Scope& scope, int field, const Referenc
   Context& context = typing.context();
   const Field& declared = context.field(field);
   if (scope.kernel() == nullptr) return only_in_kernels(context.text, reference.name);
-  KERNPORT_TRY(check_parentheses(context, declared, reference));
+  if (reference.called) KERNPORT_TRY(check_parentheses(context, declared, reference));
 
   Cell cell{.field = field, .at = reference.name.at};
-  if (!declared.is_array) {
+  if (!declared.is_array && !reference.brackets.empty()) {
     KERNPORT_LET(offset, offsets_of(context, axes_of(context.program, declared.grid),
                                     reference.brackets, reference.name));
     cell.offset = offset;
   }
   const bool is_known = are_literals(reference.parentheses);
-  KERNPORT_LET(
-      part, is_known ? components_of(context, field, reference) : Part{0, dimensions_of(declared)});
+  KERNPORT_LET(part, reference.called && is_known ? components_of(context, field, reference)
+                                                  : Part{0, dimensions_of(declared)});
   const auto read_one = [&](int position) -> Result<Value> {
     if (declared.components > 0) cell.component = part.first + position;
     if (declared.is_array && !reference.brackets.empty())
@@ -83,8 +82,8 @@ Result<Value> read_field(Typing& typing, Scope& scope, int field, const Referenc
     if (!is_read_of(*scope.kernel(), value, cell)) value.stored_field = field;
     return value;
   };
-  KERNPORT_LET(value, generate(context, part.dimensions, cell.at, read_one));
-  if (is_known) return value;
+  KERNPORT_LET(value, generate(context, part.dimensions, cell.at, std::cref(read_one)));
+  if (is_known) return std::move(value);
   KERNPORT_LET(picked, pick(typing, value, reference.parentheses, reference.name));
   picked.stored_field = value.stored_field;
   return picked;

@@ -143,7 +143,7 @@ Result<> run(Frame& frame, const syntax::If& choice, Place at) {
       break;
     }
     if (!outcome)
-      KERNPORT_TRY(frame.flow.branch(fork, condition, at,
+      KERNPORT_TRY(frame.flow.branch(fork, condition,
                                      [&] { return run_block(frame, branch.statements, at); }));
   }
   KERNPORT_TRY(run_block(frame, *last, at));

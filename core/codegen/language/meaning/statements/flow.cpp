@@ -57,11 +57,6 @@ std::optional<bool> outcome_of(const Graph& graph, const Condition& condition) {
   return outcome_within(budget, graph, *condition.guard);
 }
 
-const Value* Flow::find(const Slot& slot) const {
-  const auto found = path_.slots.find(slot);
-  return found == path_.slots.end() ? nullptr : &found->second.value;
-}
-
 Result<std::optional<Value>> Flow::value_of(const Slot& slot, Place at) const {
   if (const Value* value = find(slot)) return *value;
   if (slot.kind > Slot::reduction) return std::nullopt;
@@ -69,17 +64,15 @@ Result<std::optional<Value>> Flow::value_of(const Slot& slot, Place at) const {
 }
 
 void Flow::set(const Slot& slot, Value value) {
-  path_.slots.insert_or_assign(slot, Held{std::move(value), ++versions_});
+  path_.slots.set(slot, std::move(value), ++versions_);
 }
 
-void Flow::forget_variables_from(int first) {
-  path_.slots.erase(path_.slots.lower_bound({Slot::variable, first}), path_.slots.end());
-}
+void Flow::forget_variables_from(int first) { path_.slots.erase_from({Slot::variable, first}); }
 
 Guard Flow::guard() const { return both_guards(typing_, outer_, path_.taken.guard); }
 
-Result<> Flow::branch(Fork& fork, const Condition& condition, Place at, const Action& body) {
-  KERNPORT_LET(rest, copy_of_path(at));
+Result<> Flow::branch(Fork& fork, const Condition& condition, const Action& body) {
+  Path rest = path_;
   path_.taken = both_conditions(typing_, path_.taken, condition);
   KERNPORT_TRY(body());
   fork.branches.emplace_back(condition, std::exchange(path_, std::move(rest)));
@@ -98,7 +91,7 @@ Result<> Flow::when(const Condition& condition, Place at, const Action& body) {
   if (const std::optional<bool> outcome = outcome_of(typing_.graph(), condition))
     return *outcome ? body() : Result<>();
   Fork one = fork();
-  KERNPORT_TRY(branch(one, condition, at, body));
+  KERNPORT_TRY(branch(one, condition, body));
   return join(std::move(one), at);
 }
 
@@ -119,8 +112,8 @@ Result<> Flow::region(Place at, const Action& body) {
 
 void Flow::leave() { exits_.push_back(std::exchange(path_, {.has_ended = true})); }
 
-Result<> Flow::round(Place at, const Action& body) {
-  KERNPORT_LET(before, copy_of_path(at));
+Result<> Flow::round(const Action& body) {
+  Path before = path_;
   const Guard outer = std::exchange(outer_, {});
   path_.taken = {};
   KERNPORT_TRY(body());
@@ -129,25 +122,16 @@ Result<> Flow::round(Place at, const Action& body) {
   return {};
 }
 
-Result<Flow::Path> Flow::copy_of_path(Place at) const {
-  typing_.context().operations.evaluated += path_.slots.size();
-  KERNPORT_TRY(typing_.context().check_operations(at));
-  return path_;
-}
-
 Result<> Flow::merge(const Condition& condition, Path other, Place at) {
   if (other.has_ended) return {};
   if (path_.has_ended) {
     path_ = std::move(other);
     return {};
   }
-  std::vector<Slot> differing;
-  for (const auto& [slot, held] : other.slots)
-    if (const auto own = path_.slots.find(slot);
-        own == path_.slots.end() || own->second.version != held.version)
-      differing.push_back(slot);
-  for (const auto& [slot, held] : path_.slots)
-    if (!other.slots.contains(slot)) differing.push_back(slot);
+  std::vector<Slot> differing = other.slots.unlike(path_.slots);
+  for (const Slot& slot : path_.slots.unlike(other.slots))
+    if (other.slots.find(slot) == nullptr) differing.push_back(slot);
+  typing_.context().operations.evaluated += differing.size();
 
   for (const Slot& slot : differing) {
     KERNPORT_LET(if_not, value_of(slot, at));

@@ -3,24 +3,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
+#include "codegen/language/meaning/statements/slots.hpp"
 #include "codegen/language/meaning/values/typing.hpp"
 
 namespace kernport::codegen::language {
-
-// Holds one scalar.
-struct Slot {
-  enum Kind : std::uint8_t { cell, reduction, result, has_returned, variable };
-
-  Kind kind = cell;
-  int which = 0;      // a field, a total or a variable
-  int component = 0;  // of a reduction, its Reducer
-  PerAxis<int> offset{};
-  std::optional<Type> type = {};  // none: that of each value
-
-  auto operator<=>(const Slot&) const = default;
-};
 
 // A bool node, or none for always.
 using Guard = std::optional<Expr>;
@@ -42,12 +29,6 @@ class Flow {
   // What a cell or a reduction holds where no statement has set it.
   using Untouched = std::function<Result<Value>(const Slot&, Place)>;
 
-  struct Held {
-    Value value;
-    std::size_t version = 0;
-  };
-  using Slots = std::map<Slot, Held>;
-
   struct Path {
     Slots slots;
     // From the start of its region only, so that offsets on a function's value move nothing else.
@@ -66,7 +47,7 @@ class Flow {
       : typing_(typing), untouched_(std::move(untouched)), outer_(outer) {}
 
   const Slots& slots() const { return path_.slots; }
-  const Value* find(const Slot& slot) const;
+  const Value* find(const Slot& slot) const { return path_.slots.find(slot); }
   // None for a function's result before its `return`.
   Result<std::optional<Value>> value_of(const Slot& slot, Place at) const;
   void set(const Slot& slot, Value value);
@@ -79,7 +60,7 @@ class Flow {
 
   Fork fork() const { return {path_.taken, exits_.size()}; }
   // Follows the body where the condition holds, and then goes on where it does not.
-  Result<> branch(Fork& fork, const Condition& condition, Place at, const Action& body);
+  Result<> branch(Fork& fork, const Condition& condition, const Action& body);
   Result<> join(Fork fork, Place at);
   // An `if` with one branch.
   Result<> when(const Condition& condition, Place at, const Action& body);
@@ -89,11 +70,10 @@ class Flow {
   void leave();
 
   // A round of a run-time loop, which leaves no trace. `end` is for a path that a Step takes away.
-  Result<> round(Place at, const Action& body);
+  Result<> round(const Action& body);
   void end() { path_.has_ended = true; }
 
  private:
-  Result<Path> copy_of_path(Place at) const;
   // The current path is where the condition fails.
   Result<> merge(const Condition& condition, Path other, Place at);
   Result<Value> merged(const Slot& slot, const Condition& condition, const Value& if_so,

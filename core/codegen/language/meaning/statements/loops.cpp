@@ -72,7 +72,7 @@ class RunTimeLoop {
 
     Flow::Action outer = std::exchange(frame_.leave_loop, [this] { return leave(); });
     ++draft_.run_time_loops;
-    KERNPORT_TRY(flow_.round(at_, [&]() -> Result<> {
+    KERNPORT_TRY(flow_.round([&]() -> Result<> {
       fetch_all();
       at_start_ = flow_.slots();
       KERNPORT_TRY(round(counter));
@@ -99,13 +99,11 @@ class RunTimeLoop {
   }
 
   Result<> hand_over_changes() {
-    for (const auto& [slot, held] : flow_.slots()) {
-      const auto start = at_start_.find(slot);
-      if (start == at_start_.end() ? slot.kind == Slot::variable
-                                   : start->second.version == held.version)
-        continue;
-      KERNPORT_TRY(make_room(slot, held.value));
-      if (!has_learnt_) KERNPORT_TRY(hand_over(carried_[slot], held.value, flow_.guard()));
+    for (const Slot& slot : flow_.slots().unlike(at_start_)) {
+      if (slot.kind == Slot::variable && at_start_.find(slot) == nullptr) continue;
+      const Value& value = *flow_.find(slot);
+      KERNPORT_TRY(make_room(slot, value));
+      if (!has_learnt_) KERNPORT_TRY(hand_over(carried_[slot], value, flow_.guard()));
     }
     return {};
   }
@@ -139,7 +137,7 @@ class RunTimeLoop {
   Flow& flow_;
   Place at_;
   std::map<Slot, Carrier> carried_;
-  Flow::Slots at_start_;  // of the round
+  Slots at_start_;  // of the round
   bool has_learnt_ = false;
 };
 

@@ -110,6 +110,7 @@ Result<Value> generate(Context& context, Dimensions dimensions, Place at,
                        const std::function<Result<Value>(int)>& scalar) {
   if (dimensions.is_scalar()) return scalar(0);
   auto scalars = std::make_shared<std::vector<Value>>();
+  scalars->reserve(static_cast<std::size_t>(dimensions.components));
   std::optional<int> stored_field;
   for (int position = 0; position < dimensions.components; ++position) {
     KERNPORT_LET(next, scalar(position));
@@ -154,10 +155,10 @@ Result<Value> element_wise(Context& context, std::span<const Value> operands, Pl
     common = operand.dimensions();
   }
   if (common.is_scalar()) return scalar(operands);
+  std::vector<Value> elements(operands.begin(), operands.end());
   return generate(context, common, at, [&](int position) {
-    std::vector<Value> elements;
-    for (const Value& operand : operands)
-      elements.push_back(operand.is_scalar() ? operand : slice_of(operand, {position}));
+    for (std::size_t which = 0; which < operands.size(); ++which)
+      if (!operands[which].is_scalar()) elements[which] = slice_of(operands[which], {position});
     context.operations.evaluated += operands.size() / 4;
     return scalar(elements);
   });
