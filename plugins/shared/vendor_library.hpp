@@ -21,12 +21,23 @@ namespace kernport::vendor_library {
   return files;
 }
 
+// Callers may go on without a library that is not found, but not without one that the user named.
+[[nodiscard]] inline Failure unusable(const char* variable, const std::string& cause) {
+  return sdk::fail(sdk::environment(variable).empty() ? Status::not_found : Status::bad_input,
+                   cause);
+}
+
 // Opens the file that the variable names, or else the first of `files` that loads.
 [[nodiscard]] inline Result<sdk::Library> open_first(const std::string& product,
                                                      const char* variable,
-                                                     std::vector<std::string> files,
+                                                     const std::vector<std::string>& files,
                                                      const std::string& remedy = "install it") {
-  if (std::string chosen = sdk::environment(variable); !chosen.empty()) files = {std::move(chosen)};
+  if (const std::string chosen = sdk::environment(variable); !chosen.empty()) {
+    Result<sdk::Library> library = sdk::Library::open_for_good(chosen);
+    if (library) return library;
+    return unusable(variable, "cannot load " + product + " from the file that " + variable +
+                                  " names: " + library.error().message);
+  }
   std::string reason;
   for (const std::string& file : files) {
     Result<sdk::Library> library = sdk::Library::open_for_good(file);

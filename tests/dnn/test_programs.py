@@ -30,11 +30,11 @@ def test_the_loss_falls_from_that_of_guessing(backend):
     assert losses[-1] < 0.1
 
 
-def test_a_missing_library_is_named_with_its_remedy(tmp_path):
+def test_a_library_that_does_not_load_is_named(tmp_path):
     run = convnet(KERNPORT_ONEDNN=str(tmp_path / "libdnnl.so"))
     skip_if_absent("cpu", run, "dnn/1")
     assert run.returncode == 1
-    assert re.search(r"oneDNN \d is missing.*install it.*KERNPORT_ONEDNN", run.stderr)
+    assert re.search(r"cannot load oneDNN \d .*KERNPORT_ONEDNN.*libdnnl.so", run.stderr)
 
 
 def test_a_library_of_another_version_is_refused():

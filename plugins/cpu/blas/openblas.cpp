@@ -28,7 +28,8 @@ struct Loaded {
 };
 
 Result<Loaded> load() {
-  KERNPORT_LET(library, open_first("OpenBLAS", "KERNPORT_OPENBLAS",
+  const char* const variable = "KERNPORT_OPENBLAS";
+  KERNPORT_LET(library, open_first("OpenBLAS", variable,
                                    sdk::on_windows
                                        ? std::vector<std::string>{"libopenblas.dll", "openblas.dll"}
                                        : files_named("libopenblas.so.0")));
@@ -36,9 +37,9 @@ Result<Loaded> load() {
   void* const count_threads = library.symbol("openblas_get_num_threads");
   const std::string config = get_config ? call_as<const char*>(get_config) : "";
   if (config.empty() || count_threads == nullptr || config.find("USE64BITINT") != config.npos)
-    return sdk::fail(Status::not_found, library.location() +
-                                            " is not an OpenBLAS with 32-bit integers: set "
-                                            "KERNPORT_OPENBLAS to the file of one");
+    return unusable(variable, library.location() +
+                                  " is not an OpenBLAS with 32-bit integers: set " + variable +
+                                  " to the file of one");
   return Loaded{
       config.substr(0, config.find(' ', config.find(' ') + 1)), {library, symbol}, count_threads};
 }

@@ -69,14 +69,17 @@ std::vector<std::string> cublas_files(int driver_version) {
 }
 
 Result<Loaded> load() {
+  const char* const variable = "KERNPORT_CUBLAS";
   KERNPORT_LET(driver, start_driver());
   int version = 0;
   KERNPORT_TRY(driver->check("tell its version", driver->cuDriverGetVersion(&version)));
-  KERNPORT_LET(library, open_first("cuBLAS", "KERNPORT_CUBLAS", cublas_files(version)));
+  KERNPORT_LET(library, open_first("cuBLAS", variable, cublas_files(version)));
   Loaded loaded{sdk::Symbols(library)};
   if (loaded.missing != nullptr)
-    return sdk::fail(Status::not_found, fmt::format("{} is too old: it has no {}",
-                                                    library.location(), loaded.missing));
+    return unusable(
+        variable,
+        fmt::format("{} is no cuBLAS, or too old: it has no {}; set {} to the file of another",
+                    library.location(), loaded.missing, variable));
   for (int property = 0; property < 3; ++property) {
     call_as<Code>(loaded.get_property, property, &version);
     loaded.name += fmt::format("{}{}", property == 0 ? ' ' : '.', version);

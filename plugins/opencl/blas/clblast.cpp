@@ -35,12 +35,13 @@ std::string symbol(kernport_blas_routine routine, kernport_blas_type type) {
 }
 
 Result<Functions> load() {
+  const char* const variable = "KERNPORT_CLBLAST";
   KERNPORT_LET(library,
-               open_first("CLBlast", "KERNPORT_CLBLAST",
+               open_first("CLBlast", variable,
                           files_named(sdk::on_windows ? "clblast.dll" : "libclblast.so.1")));
   if (library.symbol("CLBlastSgemm") == nullptr)
-    return sdk::fail(Status::not_found,
-                     library.location() + " is not CLBlast: set KERNPORT_CLBLAST to its file");
+    return unusable(variable,
+                    library.location() + " is not CLBlast: set " + variable + " to its file");
   return Functions(library, symbol);
 }
 
