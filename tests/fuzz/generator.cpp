@@ -41,4 +41,7 @@ void fuzz_generator(std::string_view input) {
 }  // namespace
 }  // namespace kernport::fuzz
 
+// A layout is worked out on an array that has no buffer. Nothing else of the runtime is linked.
+void kernport_buffer_release(kernport_buffer*) {}
+
 KERNPORT_FUZZ(kernport::fuzz::fuzz_generator)

@@ -32,8 +32,9 @@ void check_mistake(const Error& error) {
   require(is_utf8(error.message), "a message is UTF-8", error.message);
   std::string_view rest = error.message;
   rest.remove_prefix(rest.find(':') + 1);
-  require(take_position(rest) && take_position(rest) && rest.starts_with(" error: "),
-          "a mistake has a line and a column", error.message);
+  require(take_position(rest), "a mistake has a line", error.message);
+  require(take_position(rest), "a mistake has a column", error.message);
+  require(rest.starts_with(" error: "), "a mistake is called an error", error.message);
 }
 
 // What the generator takes on trust.

@@ -3,6 +3,7 @@
 import re
 import struct
 import sys
+from itertools import cycle
 from pathlib import Path
 from textwrap import dedent
 
@@ -39,8 +40,8 @@ def language():
 
 def generator():
     programs, words = language()
-    scheduled = [f"# {schedule}\n{text}" for text in programs for schedule in SCHEDULES[:2]]
-    return programs + scheduled, words + schedule()[1]
+    turns = cycle(["", *SCHEDULES])
+    return [f"# {next(turns)}\n{text}" for text in programs], words + schedule()[1]
 
 
 def npy_file(version, dtype, fortran_order):

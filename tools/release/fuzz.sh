@@ -23,14 +23,16 @@ fuzz() {
   local log=$directory/$1.log launcher=()
   # Clang 14's sanitizers cannot start under some random layouts, and addresses steer mutations.
   if setarch --addr-no-randomize true 2>/dev/null; then launcher=(setarch --addr-no-randomize); fi
+  # With as many edges as the language has, the entropic schedule's own counting takes most time.
+  local options=(-entropic=0 -reload=0 -max_len=4096 -timeout=120 -dict="$seeds.dict"
+    -artifact_prefix="$directory/$1-" "${@:2}")
   mkdir -p -- "$corpus"
-  if ! UBSAN_OPTIONS=print_stacktrace=1 "${launcher[@]}" "$program" -dict="$seeds.dict" -reload=0 \
-    -max_len=4096 -timeout=120 -artifact_prefix="$directory/$1-" "${@:2}" "$corpus" "$seeds" \
-    </dev/null &>"$log"; then
+  if ! UBSAN_OPTIONS=print_stacktrace=1 "${launcher[@]}" "$program" "${options[@]}" \
+    "$corpus" "$seeds" </dev/null &>"$log"; then
     grep -v '^#[0-9]' "$log" | tail -n 80 >&2
     stop "$1 has a fault; to see it again, give that input to $program"
   fi
-  say "$1: $(sed -En 's/^#([0-9]+)\s+DONE +cov: ([0-9]+).*/nothing found in \1 runs, over \2 edges/p' "$log")"
+  say "$1: nothing found in $(awk '$2 == "DONE" { print substr($1, 2), "runs and", $4 }' "$log") edges"
 }
 
 run_short() {
