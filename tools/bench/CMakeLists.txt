@@ -16,6 +16,14 @@ target_include_directories(kernport_bench PUBLIC ..
 target_link_libraries(kernport_bench PUBLIC kernport::core
                       PRIVATE kernport_fmt nlohmann_json::nlohmann_json)
 
+# It reads /proc and glibc's heap, which sanitizers replace.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT KERNPORT_SANITIZE)
+  add_executable(kernport-soak EXCLUDE_FROM_ALL soak.cpp)
+  target_include_directories(kernport-soak PRIVATE ${PROJECT_SOURCE_DIR}/core)
+  target_link_libraries(kernport-soak PRIVATE kernport::core kernport_fmt)
+  add_dependencies(kernport-soak kernport_plugins)
+endif()
+
 if(TARGET kernport_plugin_cuda AND NOT KERNPORT_SANITIZE)
   add_executable(kernport-cuda-overhead cuda_overhead.cpp)
   target_link_libraries(kernport-cuda-overhead PRIVATE kernport::core kernport_cuda_driver)

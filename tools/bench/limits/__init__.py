@@ -1,0 +1,1 @@
+"""What the command costs on large input, and on input that it must refuse."""
