@@ -15,6 +15,8 @@ from ._core import Device
 from .devices import device
 from .errors import BadInputError, Error, KernelWarning
 
+_MOST_BYTES = 16 << 20  # the parser refuses more, so a huge file need not be read to its end
+
 
 @dataclass(frozen=True)
 class Field:
@@ -50,7 +52,8 @@ class Program:
         if isinstance(text, str):
             characters = text.encode(errors="surrogatepass")
         else:
-            characters, name = Path(text).read_bytes(), os.fspath(text)
+            with Path(text).open("rb") as file:
+                characters, name = file.read(_MOST_BYTES + 1), os.fspath(text)
         self._parsed = _core.Parsed(characters, name.encode(errors="replace").decode())
         self.text = characters.decode("utf-8-sig", errors="replace")
         self.fields = {facts[0]: Field(*facts) for facts in self._parsed.fields()}

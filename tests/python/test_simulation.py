@@ -143,3 +143,14 @@ def test_a_refused_value_leaves_an_array_as_it_was():
     with pytest.raises(TypeError, match="cast"):
         simulation["w"] = [0.5, 0.5, 0.5]
     assert simulation["w"].tolist() == [1, 255]
+
+
+def test_a_file_is_read_as_windows_saves_it_and_no_further_than_the_limit(tmp_path):
+    file = tmp_path / "heat.kern"
+    file.write_text(HEAT, encoding="utf-8-sig", newline="\r\n")
+    assert kp.Program(file).fields == kp.Program(HEAT).fields
+    file.write_text(HEAT, encoding="utf-16")
+    with pytest.raises(kp.BadInputError, match="the text is UTF-16"):
+        kp.Program(file)
+    with pytest.raises(kp.BadInputError, match="longer than 16 MiB"):
+        kp.Program(Path("/dev/zero"))
