@@ -111,6 +111,7 @@ def test_a_later_version_is_refused(old):
         ("piece", 2, "0:7,0:7"),
         ("piece", 2, "0:1"),
         ("piece", 3, "3"),
+        ("piece", 3, str(2**63)),
         ("record", 3, str(2**62)),
     ],
 )

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <optional>
+#include <utility>
 
 #include "codegen/ir/type.hpp"
 #include "grid/checkpoint/checksum.hpp"
@@ -149,6 +150,7 @@ class ManifestReader {
     }
     expect(" ");
     piece.bytes = number<std::uint64_t>();
+    require(std::in_range<std::int64_t>(piece.bytes));  // so that its elements can be counted
     expect(" ");
     piece.checksum = number<std::uint64_t>(16);
 
