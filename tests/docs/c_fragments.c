@@ -12,7 +12,6 @@ void fill_a_slice_in_c(kernport_queue* queue, kernport_simulation* sim, const in
 #include "arrays/c.c"
 }
 
-void axpy_in_c(kernport_device* device, kernport_queue* queue, int64_t n, kernport_buffer* x,
-               kernport_buffer* y) {
+void axpy_in_c(kernport_queue* queue, int64_t n, kernport_buffer* x, kernport_buffer* y) {
 #include "blas/blas.c"
 }

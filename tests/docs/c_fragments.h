@@ -9,8 +9,7 @@ extern "C" {
 
 void simulate_in_c(const char* text, float* u);
 void fill_a_slice_in_c(kernport_queue* queue, kernport_simulation* sim, const int64_t* shape);
-void axpy_in_c(kernport_device* device, kernport_queue* queue, int64_t n, kernport_buffer* x,
-               kernport_buffer* y);
+void axpy_in_c(kernport_queue* queue, int64_t n, kernport_buffer* x, kernport_buffer* y);
 
 #ifdef __cplusplus
 }

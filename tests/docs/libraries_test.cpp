@@ -21,7 +21,7 @@ FRAGMENT_TEST(Blas, "") {
 
 FRAGMENT_TEST(BlasInC, "") {
   const kernport::Buffer x = buffer_of<double>({1, 2}), y = buffer_of<double>({10, 20});
-  axpy_in_c(device.get(), queue.get(), 2, x.get(), y.get());
+  axpy_in_c(queue.get(), 2, x.get(), y.get());
   EXPECT_EQ(unwrap(queue.read<double>(y)), (std::vector<double>{14, 22}));
   return {};
 }
