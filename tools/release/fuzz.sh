@@ -32,16 +32,16 @@ fuzz() {
     grep -v '^#[0-9]' "$log" | tail -n 80 >&2
     stop "$1 has a fault; to see it again, give that input to $program"
   fi
-  say "$1: nothing found in $(awk '$2 == "DONE" { print substr($1, 2), "runs and", $4 }' "$log") edges"
+  say "$1: $(sed -En 's/^#(\S+)\s+DONE +cov: (\S+).*/no fault in \1 runs, \2 edges/p' "$log")"
 }
 
 run_short() {
   local directory=$root/build/fuzz
   prepare -O0 null,alignment,vptr language npy checkpoint cache schedule
   rm -rf -- "$directory/corpus"
-  fuzz language -seed=1 -runs=800
+  fuzz language -seed=1 -runs=2000
   local target
-  for target in npy checkpoint cache schedule; do fuzz "$target" -seed=1 -runs=5000; done
+  for target in npy checkpoint cache schedule; do fuzz "$target" -seed=1 -runs=10000; done
 }
 
 # run_long SECONDS [TARGET...]
