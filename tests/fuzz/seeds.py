@@ -47,7 +47,7 @@ def generator():
 def npy_file(version, dtype, fortran_order):
     header = f"{{'descr': '{dtype}', 'fortran_order': {fortran_order}, 'shape': (2, 1), }}\n"
     start = struct.pack("<BBH" if version == 1 else "<BBI", version, 0, len(header))
-    return b"\x93NUMPY" + start + header.encode() + bytes(2 * int(dtype[2:]))
+    return b"\x93NUMPY" + start + header.encode() + b"\2".rjust(2 * int(dtype[2:]), b"\0")
 
 
 def npy():
