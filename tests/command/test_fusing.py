@@ -30,7 +30,7 @@ def test_fused_steps_are_counted_and_give_the_same_bits(kernport):
 @pytest.mark.parametrize("value", ["0", "-2", "65", "2.5", "many", " "])
 def test_a_bad_number_of_steps_is_refused(kernport, value):
     done = kernport.run(BLUR, "--shape=8x8", f"--fuse={value}", status=2)
-    assert f"--fuse takes auto or a whole number from 1 to 64, not '{value}'" in done.stderr
+    assert f"--fuse takes auto, off or a whole number from 1 to 64, not '{value}'" in done.stderr
 
 
 def test_steps_that_cannot_be_fused_are_an_error_unless_left_to_auto(kernport):
