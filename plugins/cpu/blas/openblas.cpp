@@ -11,6 +11,9 @@ namespace {
 using namespace blas_forwarding;
 
 std::string symbol(kernport_blas_routine routine, kernport_blas_type type) {
+  const bool complex = type == KERNPORT_BLAS_COMPLEX_F32 || type == KERNPORT_BLAS_COMPLEX_F64;
+  // Some releases give an infinite result for ordinary numbers: OpenBLAS's issue 4909.
+  if (routine == KERNPORT_BLAS_ROTG && complex) return "";
   switch (routine) {
     case KERNPORT_BLAS_DSDOT:  // some of its kernels multiply in f32
     case KERNPORT_BLAS_SDSDOT: return "";
