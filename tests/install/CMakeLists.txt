@@ -13,7 +13,9 @@ target_compile_definitions(sdk_template PRIVATE _GNU_SOURCE)
 
 # kernport_add_kernels() in the build tree. NumPy gives the figures.
 if(TARGET plate)
+  list(TRANSFORM PLATE_BACKENDS REPLACE :.* "" OUTPUT_VARIABLE embedded)
+  list(JOIN embedded | embedded)
   add_test(NAME example_embedded COMMAND plate)
   set_tests_properties(example_embedded PROPERTIES ENVIRONMENT KERNPORT_COMPILE=0
-                       PASS_REGULAR_EXPRESSION "^centre 3.9640, heat 1000.0, on cpu\n$")
+                       PASS_REGULAR_EXPRESSION "^centre 3.9640, heat 1000.0, on (${embedded})\n$")
 endif()
