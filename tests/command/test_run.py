@@ -109,6 +109,25 @@ def test_words_take_any_letter_case(kernport):
     assert kernport("RUN", "-", *flags, input=COUNTER).stdout == "steps = 1\n"
 
 
+def test_help_and_version_take_any_letter_case(kernport):
+    for words in (["--version"], ["--help"], ["run", "--help"]):
+        assert kernport(*map(str.upper, words)).stdout == kernport(*words).stdout
+
+
+@pytest.mark.parametrize("text", ["u= ", " =u.npy", "u"])
+def test_an_assignment_needs_both_sides(kernport, text):
+    done = kernport.run(COUNTER, "--shape=1x1", "--out", text, status=2)
+    assert "takes a name and a value" in done.stderr
+
+
+def test_a_tilde_after_a_flag_is_the_home(kernport):
+    home = {"HOME": os.getcwd()}
+    kernport.run(COUNTER, "--shape=1x1", "--checkpoint=~/kept", env=home)
+    assert kernport.run(COUNTER, "--steps=3", "--resume=~/kept", env=home).stdout == "steps = 3\n"
+    assert os.path.isdir("kept")
+    assert not os.path.exists("~")
+
+
 def test_a_script_may_have_the_line_ends_of_windows(kernport):
     home = {"HOME": os.getcwd(), "KERNPORT_BACKEND": "CPU\r", "KERNPORT_CPU_THREADS": "1 "}
     kernport.run(COUNTER, "--steps=2\r", "--shape=1x1", "--out", "u = ~/u.npy\r", env=home)

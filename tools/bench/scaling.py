@@ -50,7 +50,9 @@ def scales(command: Path, directory: Path, name: str, case: Growing, flags: str)
 
 
 def scales_everywhere(command: Path, directory: Path, name: str, case: Growing) -> bool:
-    ways = [f"--backend {b} --fuse {steps}" for steps in (1, 2) for b in ("cpu", "cuda")]
+    has_cuda = (command.parent / "../lib/kernport/plugins/kernport-cuda.so").exists()
+    backends = ("cpu", "cuda" if has_cuda else "opencl")
+    ways = [f"--backend {backend} --fuse {steps}" for steps in (1, 2) for backend in backends]
     verdicts = [scales(command, directory, name, case, flags) for flags in ways]
     return all(verdicts)
 

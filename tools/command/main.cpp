@@ -11,6 +11,7 @@
 #include "console.hpp"
 #include "platform/terminal.hpp"
 #include "ranks.hpp"
+#include "values.hpp"
 
 namespace kernport::command {
 namespace {
@@ -27,8 +28,13 @@ void add_file(CLI::App& command, std::string& file) {
       ->option_text(" ");
 }
 
+template <class Path>
+CLI::Option* add_path(CLI::App& command, const char* flag, Path& path, const char* help) {
+  return command.add_option(flag, path, help)->transform(with_home);
+}
+
 void add_schedule(CLI::App& command, ScheduleFlags& flags) {
-  command.add_option("--fuse", flags.fuse, "Steps in one sweep; 1 is off (default: auto)")
+  command.add_option("--fuse", flags.fuse, "Steps in one sweep, or off (default: auto)")
       ->option_text("auto|N");
   command.add_option("--schedule", flags.text, "The schedule of every kernel")->option_text("S");
 }
@@ -44,17 +50,17 @@ void declare(CLI::App& command, RunFlags& flags) {
   command
       .add_option("--steps", flags.steps, "How often `step` runs (default: 1, or until it ends)")
       ->option_text("N");
-  add_list(command, "--in", flags.inputs, "FIELD=FILE", "Load a field from a .npy file");
+  add_list(command, "--in", flags.inputs, "FIELD=FILE", "Load a field from a .npy or .png file");
   add_list(command, "--set", flags.settings, "NAME=VALUE", "Change a parameter or a state");
   add_list(command, "--out", flags.outputs, "NAME=FILE",
            "Save a field (.npy, .vti, .png) or a record (.npy, .csv)");
   command.add_option("--out-every", flags.out_every, "Also save numbered outputs, every N steps")
       ->option_text("N");
-  command.add_option("--checkpoint", flags.checkpoint, "Save all state at the end, and on Ctrl-C")
+  add_path(command, "--checkpoint", flags.checkpoint, "Save all state at the end, and on Ctrl-C")
       ->option_text("DIR");
   command.add_option("--checkpoint-every", flags.checkpoint_every, "And every N steps")
       ->option_text("N");
-  command.add_option("--resume", flags.resume, "Go on from a checkpoint, to --steps in all")
+  add_path(command, "--resume", flags.resume, "Go on from a checkpoint, to --steps in all")
       ->option_text("DIR");
   command
       .add_option("--parts", flags.parts,
@@ -63,7 +69,7 @@ void declare(CLI::App& command, RunFlags& flags) {
   add_schedule(command, flags.schedule);
   command.add_flag("--tune", flags.tune,
                    "Find and remember the best schedule; --tune=S: in S seconds");
-  command.add_option("--binary", flags.binary, "Run what `compile` wrote, and compile nothing")
+  add_path(command, "--binary", flags.binary, "Run what `compile` wrote, and compile nothing")
       ->option_text("FILE");
 }
 
@@ -93,13 +99,13 @@ void declare(CLI::App& command, SourceFlags& flags) {
 
 void declare(CLI::App& command, EmitFlags& flags) {
   declare(command, flags.source);
-  command.add_option("--binary", flags.binary, "Also compile that source, for the vendor's tools")
+  add_path(command, "--binary", flags.binary, "Also compile that source, for the vendor's tools")
       ->option_text("OUT");
 }
 
 void declare(CLI::App& command, CompileFlags& flags) {
   declare(command, flags.source);
-  command.add_option("-o,--output", flags.output, "The binary to write")
+  add_path(command, "-o,--output", flags.output, "The binary to write")
       ->required()
       ->option_text("OUT");
 }
@@ -112,7 +118,7 @@ void declare(CLI::App& command, EmbedFlags& flags) {
   command
       .add_option("--namespace", flags.outer_namespace, "Holds the program's (default: kernels)")
       ->option_text("NAME");
-  command.add_option("-o,--output", flags.output, "Write STEM.hpp and STEM.cpp")
+  add_path(command, "-o,--output", flags.output, "Write STEM.hpp and STEM.cpp")
       ->required()
       ->option_text("STEM");
 }
@@ -144,6 +150,7 @@ void add_command(CLI::App& app, const char* name, const char* help,
                  Result<> (*function)(const Flags&), Result<>& result) {
   const auto flags = std::make_shared<Flags>();
   CLI::App& command = *app.add_subcommand(name, help);
+  command.get_help_ptr()->ignore_case();
   declare(command, *flags);
   command.callback([=, &result] { result = function(*flags); });
 }
@@ -165,10 +172,11 @@ Failure wrong_call(const CLI::App& app, const CLI::ParseError& error) {
 Result<> dispatch(std::vector<std::string> arguments) {
   CLI::App app("Runs stencil programs on CPUs and GPUs.", "kernport");
   app.footer("KERNPORT_BACKEND and KERNPORT_DEVICE choose the device.");
-  app.set_version_flag("--version", fmt::format("kernport {}", version()), "Print the version");
   app.require_subcommand(1);
   app.ignore_case();
   app.option_defaults()->ignore_case();
+  app.get_help_ptr()->ignore_case();
+  app.set_version_flag("--version", fmt::format("kernport {}", version()), "Print the version");
 
   Result<> result;
   add_command(app, "run", "Run a program", run, result);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <iostream>
 #include <system_error>
@@ -23,7 +24,8 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
     file.read(block.data(), block.size());
     text.append(block.data(), file.gcount());
   }
-  if (!file && !file.eof())
+  // To std::cin, an error looks like the end.
+  if ((!file && !file.eof()) || (path == "-" && std::ferror(stdin) != 0))
     return refuse("cannot read '{}': {}", path, std::generic_category().message(errno));
   return text;
 }

@@ -172,17 +172,21 @@ Result<std::string> parse_schedule(const ScheduleFlags& flags) {
                 *flags.fuse);
 }
 
+std::string with_home(std::string path) {
+  if (const std::string home = platform::environment("HOME");
+      !home.empty() && path.starts_with("~/"))
+    path.replace(0, 1, home);
+  return path;
+}
+
 Result<Assignment> parse_assignment(std::string_view text, std::string_view flag,
                                     std::string_view example) {
   const std::size_t equals = text.find('=');
-  if (equals == npos || equals == 0 || equals + 1 == text.size())
+  const std::string name = trimmed(text.substr(0, equals));
+  const std::string value = equals == npos ? "" : trimmed(text.substr(equals + 1));
+  if (name.empty() || value.empty())
     return refuse("{} takes a name and a value, such as {}, not '{}'", flag, example, text);
-  std::string value = trimmed(text.substr(equals + 1));
-  // Few shells expand it after the sign.
-  if (const std::string home = platform::environment("HOME");
-      !home.empty() && value.starts_with("~/"))
-    value.replace(0, 1, home);
-  return Assignment{trimmed(text.substr(0, equals)), value};
+  return Assignment{name, with_home(value)};
 }
 
 Result<kernport_scalar> parse_setting(const Assignment& setting, kernport_type type) {

@@ -25,6 +25,9 @@ namespace kernport::command {
 // The schedule's text, with what --fuse adds to it.
 [[nodiscard]] Result<std::string> parse_schedule(const ScheduleFlags& flags);
 
+// Expands a leading "~/", which few shells do after a "=".
+[[nodiscard]] std::string with_home(std::string path);
+
 struct Assignment {
   std::string name;
   std::string value;

@@ -49,7 +49,8 @@ Result<> PngDecoder::begin(bool as_indices) {
 Result<> PngDecoder::decode_more() {
   const std::size_t row_bytes = png_get_rowbytes(png_, info_);
   const std::int64_t rows = passes_ > 1 ? height() : 1;
-  decoded_.resize(rows * row_bytes);
+  // Not zeroed, so that rows which a truncated file never gives take no memory.
+  if (!decoded_) decoded_ = std::make_unique_for_overwrite<png_byte[]>(rows * row_bytes);
   return guarded([&] {
     for (int pass = 0; pass < passes_; ++pass)
       for (std::int64_t row = 0; row < rows; ++row)

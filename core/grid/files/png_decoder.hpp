@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "grid/files/input_file.hpp"
@@ -44,7 +45,7 @@ class PngDecoder {
   int top_level_ = 0;
   int passes_ = 1;
   std::int64_t rows_done_ = 0;
-  std::vector<png_byte> decoded_;  // one row, or all if the picture is interlaced
+  std::unique_ptr<png_byte[]> decoded_;  // one row, or all if the picture is interlaced
 };
 
 }  // namespace kernport::files

@@ -59,11 +59,15 @@ def npy(shape: tuple[int, ...]) -> bytes:
     return b"\x93NUMPY\2\0" + struct.pack("<I", len(header)) + header + bytes(64)
 
 
-def png(width: int, height: int, interlaced: bool = False, first: bytes = b"") -> bytes:
-    def chunk(body: bytes) -> bytes:
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+def chunk(body: bytes) -> bytes:
+    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 16, 6, 0, 0, interlaced))
+
+def png(
+    width: int, height: int, interlaced: bool = False, first: bytes = b"", mask: bool = False
+) -> bytes:
+    depth, kind = (1, 0) if mask else (16, 6)
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, interlaced))
     pixels = chunk(b"IDAT" + zlib.compress(bytes(64)))
     return b"\x89PNG\r\n\x1a\n" + header + first + pixels + chunk(b"IEND")
 
@@ -149,6 +153,9 @@ REFUSED = {
     ".png of terabytes": loaded("truncated", "input.png", lambda: png(10**6, 10**6)),
     ".png of gigabytes": loaded("truncated", "input.png", lambda: png(2**15, 2**14)),
     ".png, interlaced": loaded("truncated", "input.png", lambda: png(2**14, 2**14, True)),
+    ".png of one bit, cut short": loaded(
+        "PNG", "input.png", lambda: png(14000, 14000, True, chunk(b"tEXt" + bytes(25000)), True)
+    ),
     ".png of one long row": loaded("PNG", "input.png", lambda: png(2**31 - 1, 1)),
     ".png comment of gigabytes": loaded(
         "truncated", "input.png", lambda: png(1, 1, first=b"\x7f\xff\xff\xfftEXt")
