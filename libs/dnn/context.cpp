@@ -151,6 +151,8 @@ kernport_status kernport_dnn_create(kernport_queue* queue, const kernport_dnn_op
     KERNPORT_LET(errands, context->device.queue());
     context->errands = errands;
     context->library = ask_for_library(errands);
+    if (!context->library && context->library.error().status == Status::bad_input)
+      return Failure(context->library.error());
     *out_context = context.release();
     return {};
   });

@@ -44,7 +44,7 @@ typedef struct kernport_dnn_options {
 } kernport_dnn_options;
 
 /* All the context's work goes to this queue. Opens the vendor's library, but succeeds without one
- * too: see `problem` below. `options` may be NULL. */
+ * too, unless a variable named it: see `problem` below. `options` may be NULL. */
 KERNPORT_DNN_FALLIBLE kernport_status kernport_dnn_create(kernport_queue* queue,
                                                           const kernport_dnn_options* options,
                                                           kernport_dnn** out_context);
