@@ -1,7 +1,8 @@
 # What `cpack` makes of the installed tree: a tarball, and a Debian package where dpkg's tools are.
 set(CPACK_GENERATOR TGZ)
 find_program(KERNPORT_DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(KERNPORT_DPKG_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
+find_program(KERNPORT_FILE_PROGRAM file)
+if(KERNPORT_DPKG_SHLIBDEPS AND KERNPORT_FILE_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 

@@ -1,5 +1,6 @@
 """Each way to install gives a tree that works anywhere, by the commands of docs/install.md."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -13,6 +14,10 @@ LIBRARIES = sorted(name for name in LIBRARIES if (ROOT / "libs" / name).is_dir()
 HIDE = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
 HIDE += ['mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && shift 2 && exec "$@"']
 HIDE += ["sh", BUILD, ROOT]
+
+
+def can_hide():
+    return shutil.which("unshare") and subprocess.run([*HIDE, "true"]).returncode == 0
 
 
 def names(folder, pattern="*"):
@@ -30,8 +35,8 @@ def packages(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def debian_package(packages):
-    if not shutil.which("dpkg-shlibdeps"):
-        pytest.skip("a Debian package needs dpkg-dev")
+    if not shutil.which("dpkg-shlibdeps") or not shutil.which("file"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("it needs dpkg-dev and file")
     [package] = packages.glob("kernport_*.deb")
     return package
 
@@ -52,13 +57,15 @@ def tree(request, packages):
 
 @pytest.fixture
 def as_stranger(tree, tmp_path):
-    """Runs a script for which the checkout and the build folder are gone."""
-    can_hide = shutil.which("unshare") and subprocess.run([*HIDE, "true"]).returncode == 0
-    if not can_hide:
-        pytest.skip("hiding the checkout needs a mount namespace, which this system does not give")
+    """Runs a script for which the checkout and the build folder are gone, where that can be."""
+    hide = HIDE if can_hide() else []
     settings = {"PREFIX": tree, "KERNPORT_BACKEND": "cpu", "KERNPORT_CACHE_DIR": tmp_path / "cache"}
-    gone = f"test ! -e '{ROOT}/core'\n"
-    return lambda script: run(*HIDE, "bash", "-ec", gone + script, cwd=tmp_path, **settings)
+    return lambda script: run(*hide, "bash", "-ec", script, cwd=tmp_path, **settings)
+
+
+@pytest.mark.skipif(not can_hide(), reason="with no mount namespace, the checkout stays in sight")
+def test_a_stranger_sees_neither_the_checkout_nor_the_build(as_stranger):
+    assert as_stranger(f"ls -A '{ROOT}'; test ! -e '{BUILD}/lib'") == ""
 
 
 def test_every_way_gives_the_same_files(tree, prefix):

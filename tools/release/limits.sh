@@ -3,7 +3,7 @@
 #   refusals  input past each limit is refused within a second and 1 GiB
 #   scaling   ten times the program costs the generator about ten times as much
 #   soak      memory stays flat on each of BACKENDS (cpu), over a million launches and 10,000 rounds
-#             of which COMPILES (100) compile
+#             of which COMPILES (all) compile
 # With arguments, only those stages: BACKENDS='cuda opencl' limits.sh soak
 set -euo pipefail
 # shellcheck source=tools/setup/setup.sh
@@ -16,7 +16,7 @@ stage_scaling() { python3 -B "$root/tools/bench/scaling.py" "$root/build/bin/ker
 stage_soak() {
   local backend status=0
   for backend in ${BACKENDS:-cpu}; do
-    KERNPORT_BACKEND=$backend "$root/build/bin/kernport-soak" "${COMPILES:-100}" || status=1
+    KERNPORT_BACKEND=$backend "$root/build/bin/kernport-soak" "${COMPILES:-10000}" || status=1
   done
   return "$status"
 }

@@ -4,7 +4,7 @@
 set -euo pipefail
 # shellcheck source=tools/setup/setup.sh
 source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/../setup/setup.sh"
-install_missing "${build_packages[@]}" git python3-dev python3-venv
+install_missing "${build_packages[@]}" git python3-dev python3-pip python3-venv
 
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
