@@ -40,7 +40,7 @@ def test_the_histogram(run):
 
 
 def test_the_transpose_needs_no_zeroing_and_no_wide_arithmetic_on_a_gpu(kernport):
-    source = kernport("emit", TRANSPOSE, "--backend=cuda").stdout
+    source = kernport("emit", TRANSPOSE, "--backend=hip").stdout
     assert source.count("__syncthreads") == 1
     assert "long long" not in source[source.index("threadIdx") :]
 

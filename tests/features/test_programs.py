@@ -176,8 +176,8 @@ def test_equal_calls_share_a_copy_and_neighbouring_statements_a_launch(kernport)
     state a = 0; state b = 0
     kernel k { v = u }
     step { k(u = w, v = u); a += 1; b = a; record b; k(v=u, u=w) }"""
-    source = kernport("emit", text, "--backend=cuda").stdout
-    assert re.findall(r"__global__ .* (\w+)_sweep", source) == ["k", "k", "set_a"]
+    source = kernport("emit", text, "--backend=hip").stdout
+    assert re.findall(r"__global__ .*\s(\w+)_sweep", source) == ["k", "k", "set_a"]
 
 
 def test_a_named_block_passes_its_arguments_to_all_that_it_runs(run):

@@ -22,7 +22,9 @@ def random(shape, dtype=np.float64, order="C", seed=0):
 
 
 def theirs(assignments, **options):
-    return ps.create_kernel(assignments, **options).compile()
+    # Debian keeps the headers of its own NumPy among Python's, which would come first.
+    compiler = ps.jit.cpu.GccInfo(extra_cxxflags=[f"-I{np.get_include()}"])
+    return ps.create_kernel(assignments, jit=ps.jit.CpuJit(compiler), **options).compile()
 
 
 def assert_agree(ours, reference, tolerance=1e-13, **arguments):

@@ -14,7 +14,8 @@ cores=$(nproc)
   test_packages=(
     libboost-context-dev libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin pocl-opencl-icd
     python3-dev python3-mpmath python3-numpy python3-pil python3-pytest python3-venv
-    libblas-test libclblast1 libdnnl-dev libopenblas0-pthread dpkg-dev file git make pkgconf
+    libblas-test libblas3 libclblast1 libdnnl-dev libopenblas0-pthread
+    dpkg-dev file git make pkgconf
   )
 }
 
