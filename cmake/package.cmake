@@ -23,7 +23,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "The library, its headers, the kernport command, and plugins for CPUs and GPUs.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # The cpu plugin runs a C compiler, and the C++ headers include tl::expected.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev, libexpected-dev")
