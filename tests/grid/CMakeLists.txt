@@ -8,4 +8,4 @@ kernport_add_test(grid_schedules_test
 target_include_directories(grid_schedules_test PRIVATE ${PROJECT_SOURCE_DIR}/core)
 set_tests_properties(grid_test grid_schedules_test PROPERTIES
                      ENVIRONMENT_MODIFICATION POCL_WORK_GROUP_SPECIALIZATION=set:0)
-kernport_defer_opencl(grid_test grid_schedules_test)
+kernport_defer_opencl(grid_test)
